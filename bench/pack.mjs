@@ -3,9 +3,8 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
-import { quietly, root } from "../scripts/lib/programs.mjs";
+import { ensureVulkanLoader, quietly, root } from "../scripts/lib/programs.mjs";
 import { ensureInstalled, orExit } from "../scripts/lib/setup.mjs";
-import { cachePath } from "./lib/cache.mjs";
 
 const NAME = "stablek-gpu";
 const MOST_MEBIBYTES = 50;
@@ -36,13 +35,6 @@ function packageFolders() {
   return [...folders].slice(1);
 }
 
-function findVulkanLoader() {
-  const folders = [cachePath("lavapipe/lib"), "/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"];
-  const loader = folders.map((folder) => join(folder, "libvulkan.so.1")).find(existsSync);
-  if (!loader) throw new Error("The Vulkan loader was not found. On Debian: sudo apt-get install libvulkan1");
-  return loader;
-}
-
 function assemble(folder) {
   const filter = (path) => !path.includes("node_modules") || !DEAD_WEIGHT.test(path);
   const copy = (from, to) => cpSync(from, join(folder, to), { recursive: true, dereference: true, filter });
@@ -52,7 +44,7 @@ function assemble(folder) {
     filter: (path) => /(build|\.wasm)$/.test(path),
   });
   copy(join(root, "bench/pack/run"), "run");
-  copy(findVulkanLoader(), "lib/libvulkan.so.1");
+  copy(ensureVulkanLoader(), "lib/libvulkan.so.1");
   cpSync(process.execPath, join(folder, "bin/node"));
 }
 

@@ -1,7 +1,7 @@
 // `npm test`: sets the project up, then runs vitest with the arguments given.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { aptInstall, findChromium, root } from "./lib/programs.mjs";
+import { aptInstall, ensureVulkanLoader, findChromium, root } from "./lib/programs.mjs";
 import { ensureBuilt, orExit } from "./lib/setup.mjs";
 
 function ensureChromium() {
@@ -17,6 +17,7 @@ function ensureChromium() {
 
 await orExit(() => {
   ensureChromium();
+  if (process.platform === "linux") ensureVulkanLoader();
   ensureBuilt({ all: true });
 });
 

@@ -2,7 +2,7 @@
 // Each function gives null for a peer that is absent, unless `install` is set.
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { aptInstall, findProgram, npm, quietly } from "../../scripts/lib/programs.mjs";
+import { aptInstall, ensureVulkanLoader, findProgram, npm, quietly } from "../../scripts/lib/programs.mjs";
 import { cachePath } from "./cache.mjs";
 
 /** The conda-forge package that holds each Python module, where the names differ. */
@@ -64,9 +64,11 @@ export function findNpmPackage(name, version, { install = false } = {}) {
 
 /** The environment variables that make Dawn use lavapipe, Mesa's software Vulkan driver. Linux only. */
 export function findLavapipe({ install = false } = {}) {
+  if (process.platform !== "linux") return null;
+  if (install) ensureVulkanLoader();
   const drivers = cachePath("lavapipe", "share/vulkan/icd.d");
   if (!existsSync(drivers)) {
-    if (!install || process.platform !== "linux") return null;
+    if (!install) return null;
     condaInstall("lavapipe", ["mesa-lavapipe"]);
   }
   return { VK_ICD_FILENAMES: join(drivers, readdirSync(drivers)[0]) };

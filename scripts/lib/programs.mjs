@@ -1,6 +1,7 @@
 // Finds and runs other programs. It needs no installed package.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { machine } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -51,4 +52,17 @@ export function aptInstall(...packages) {
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
   quietly("apt-get", ["update"], { env });
   quietly("apt-get", install, { env });
+}
+
+/** The path of Linux's Vulkan loader, installed if it is missing. Dawn sees no driver without it. */
+export function ensureVulkanLoader() {
+  const chosen = (process.env.LD_LIBRARY_PATH ?? "").split(delimiter).filter(Boolean);
+  const folders = [...chosen, `/usr/lib/${machine()}-linux-gnu`, "/usr/lib64", "/usr/lib"];
+  const find = () => folders.map((folder) => join(folder, "libvulkan.so.1")).find(existsSync);
+  try {
+    if (!find()) aptInstall("libvulkan1");
+  } catch (error) {
+    throw new Error(`WebGPU in Node needs the Vulkan loader, libvulkan.so.1.\n${error.message}`);
+  }
+  return find();
 }
