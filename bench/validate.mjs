@@ -1,7 +1,8 @@
 // `stablek validate` against the same job in scikit-learn, and its memory on a large table.
-// usage: npm run build && node bench/validate.mjs [small|large]
+// usage: npm run build && node bench/validate.mjs [small|large] [--install]
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { illustration } from "../examples/easiness/illustration-sample.mjs";
 import { kMeans } from "../examples/easiness/k-means.mjs";
 import { root } from "../scripts/lib/programs.mjs";
@@ -12,7 +13,11 @@ import { measure, measureStablek, medianRun } from "./lib/measure.mjs";
 import { findPython } from "./lib/peers.mjs";
 
 const NAMES = "A,B,C";
-const python = findPython(["sklearn", "pandas"]);
+const { values, positionals } = parseArgs({
+  options: { install: { type: "boolean" } },
+  allowPositionals: true,
+});
+const python = findPython(["sklearn", "pandas"], values);
 
 /** Eight blobs in 16 columns: the true classes, k-means with k = 8 from the first rows, and with k = 4. */
 function blobSample(count) {
@@ -81,7 +86,7 @@ const CASES = [
 ];
 
 const lines = [];
-for (const [size, name, file] of CASES.filter(([size]) => size === (process.argv[2] ?? size))) {
+for (const [size, name, file] of CASES.filter(([size]) => size === (positionals[0] ?? size))) {
   for (const classifier of ["naive-bayes", "nearest", "nnge"]) {
     const most = size === "small" ? 5 : 1;
     const ours = runOurs(file(), classifier, most);
@@ -106,4 +111,5 @@ const header = [
   "The same, without start-up and reading",
 ];
 console.log(markdownTable(header, lines));
-if (!python) console.log("\nscikit-learn is not installed: `npm run bench -- --install` adds it.");
+if (!python)
+  console.log("\nscikit-learn or pandas was not found; add --install to fetch them from conda-forge.");
