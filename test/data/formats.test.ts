@@ -45,6 +45,8 @@ describe("formats", () => {
       "JSON rows under a header": JSON.stringify([["x", "y", "z"], ...values]),
       "JSON records": JSON.stringify(records, null, 2),
       "JSON records with a byte order mark": `\ufeff${JSON.stringify(records)}`,
+      "JSON in a Markdown fence": `\`\`\`json\r\n${JSON.stringify(records, null, 2)}\r\n\`\`\`\r\n`,
+      "JSON Lines in a Markdown fence": `~~~\n${values.map((row) => JSON.stringify(row)).join("\n")}\n~~~`,
       "JSON Lines": records.map((record) => JSON.stringify(record)).join("\n"),
       "JSON records of lists": JSON.stringify(values.map((vector) => ({ text: "a b", vector }))),
     }),

@@ -50,7 +50,8 @@ export async function readJson(bytes: Bytes, head: Uint8Array, options: ReadOpti
       throw new InputError("The JSON file is larger than 400 MB, the limit. Save it as CSV or Parquet.");
     }
   }
-  const items = parse(text);
+  // No line of JSON starts as a Markdown fence does.
+  const items = parse(text.replace(/(?:^|\n)[ \t]*(?:```|~~~)[^\n]*/g, ""));
   if (!Array.isArray(items)) {
     throw new InputError(
       'The JSON must be an array of rows or of records, not an object. In pandas, use to_json(orient="records").',

@@ -25,7 +25,7 @@ const FOREIGN: [start: string, what: string][] = [
   ["\xfd7zXZ", "an xz archive"],
   ["\x28\xb5\x2f\xfd", "a Zstandard archive"],
 ];
-const JSON_START = /^\s*(?:\[\s*(?:[[{\]]|[\d.eE+-]+\s*,)|\{\s*["}])/;
+const JSON_START = /^\s*(?:(?:```|~~~).*[\r\n]\s*)?(?:\[\s*(?:[[{\]]|[\d.eE+-]+\s*,)|\{\s*["}])/;
 const MARKUP_START = /^\s*<(?:!doctype|\?xml|html|table)\b/i;
 
 function startsWith(head: Uint8Array, start: string): boolean {
