@@ -1,23 +1,30 @@
+import type { Matrix } from "../core/matrix.ts";
 import type { Backend } from "./backend.ts";
 import type { Cpu } from "./cpu/cpu.ts";
+import { findScale } from "./webgpu/fixed-point.ts";
 
 export type BackendChoice = "auto" | "webgpu" | "cpu";
 
-/** The size of a run. Ready-made partitions have no `columns`. */
+/** The size of a run, and its conditioned data. Ready-made partitions have neither `columns` nor `data`. */
 export interface Job {
   rows: number;
   columns: number;
   members: number;
   kMax: number;
+  data?: Matrix;
 }
 
 /** Operations below which the CPU is done in about the time that a GPU needs to start and compile its shaders. */
 const GPU_WORK = 4e11;
 const TYPICAL_PASSES = 30;
 
-/** Whether `auto` would look for a GPU: k-means and counting pairs are enough work to repay starting one. */
-export function repaysGpu({ rows, columns, members, kMax }: Job): boolean {
-  return members * rows * (TYPICAL_PASSES * columns * (kMax / 2) + rows) >= GPU_WORK;
+/**
+ * Whether `auto` would look for a GPU: k-means and counting pairs are enough work to repay starting one, and it
+ * would not refuse the data.
+ */
+export function repaysGpu({ rows, columns, members, kMax, data }: Job): boolean {
+  const work = members * rows * (TYPICAL_PASSES * columns * (kMax / 2) + rows);
+  return work >= GPU_WORK && (!data || findScale(data) !== null);
 }
 
 async function open(cpu: Cpu, software: boolean): Promise<Backend> {

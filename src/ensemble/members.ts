@@ -50,8 +50,11 @@ export function withMembers<Result>(
   step: Step,
   use: (members: Members) => Promise<Result>,
 ): Promise<Result> {
-  const { rows, columns } = "data" in source ? source.data : { rows: source.labels.rows, columns: 0 };
-  const job = { rows, columns, members: settings.ensembles * settings.ensembleSize, kMax: settings.kMax };
+  const size =
+    "data" in source
+      ? { rows: source.data.rows, columns: source.data.columns, data: source.data }
+      : { rows: source.labels.rows, columns: 0 };
+  const job = { ...size, members: settings.ensembles * settings.ensembleSize, kMax: settings.kMax };
   return withEngine(job, settings, async (engine) => {
     const made = await makeMembers(engine, source, settings, step.part(0, 1, "members"));
     try {

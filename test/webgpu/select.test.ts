@@ -3,7 +3,9 @@ import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openBackend, repaysGpu } from "../../src/backend/select.ts";
+import { condition } from "../../src/core/condition.ts";
 import { root, scratch, stablek } from "../support/command.ts";
+import { makeBlobs } from "../support/samples.ts";
 import { cpu } from "./open.ts";
 
 const small = { rows: 150, columns: 4, members: 2500, kMax: 20 };
@@ -36,6 +38,13 @@ describe("choosing a back end", () => {
       true,
       true,
     ]);
+  });
+
+  test("auto keeps a table on the CPU if the GPU would refuse its wild values", () => {
+    const blobs = makeBlobs({ seed: 2, rows: 100, columns: 3 });
+    expect(repaysGpu({ ...large, data: condition(blobs) })).toBe(true);
+    blobs.data[100] = 1e20;
+    expect(repaysGpu({ ...large, data: condition(blobs) })).toBe(false);
   });
 
   test("auto takes an adapter only if it is hardware, and webgpu takes any", async () => {
