@@ -15,6 +15,8 @@ const checks = { bundlerTimings: false };
 const output = { chunkFileNames: "chunks/[name]-[hash].js" };
 // What every run needs is one file: Node takes about a millisecond to load each.
 const everyRun = { name: "run", test: /src[\\/](cluster[\\/]cluster|data[\\/]read-table)\.ts$/ };
+// Less text, in one byte a character, is quicker to parse. Names stay, for stack traces.
+const compact = { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } };
 const shebang = (chunk) => (chunk.fileName === "cli.js" ? "#!/usr/bin/env node" : "");
 
 const node = await build({
@@ -27,7 +29,7 @@ const node = await build({
     rolldownOptions: {
       checks,
       input: { index: "src/index.ts", cli: "src/cli/main.ts" },
-      output: { ...output, postBanner: shebang, codeSplitting: { groups: [everyRun] } },
+      output: { ...output, postBanner: shebang, minify: compact, codeSplitting: { groups: [everyRun] } },
     },
   },
 });

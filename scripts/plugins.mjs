@@ -8,6 +8,8 @@ import { rolldown } from "rolldown";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const COMPILER_FLAGS = ["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--use", "abort="];
+// These warn of 64-bit addresses and of vectors passed to JavaScript, which we never use; they would bury an error.
+const QUIET_FLAGS = ["--disableWarning", "112,201"];
 
 /** Compiles the AssemblyScript module in `folder`, unless `build/` holds the same sources compiled. */
 async function compileWasm(folder) {
@@ -23,7 +25,7 @@ async function compileWasm(folder) {
     const pending = `${output}.${process.pid}.${Math.random()}`;
     mkdirSync(dirname(output), { recursive: true });
     const { error, stderr } = await asc.main(
-      [join(folder, "index.ts"), "-o", "out.wasm", ...COMPILER_FLAGS],
+      [join(folder, "index.ts"), "-o", "out.wasm", ...COMPILER_FLAGS, ...QUIET_FLAGS],
       {
         writeFile: (_name, bytes) => writeFileSync(pending, bytes),
       },

@@ -26,12 +26,9 @@ export class Random {
 
   /** `seed` is a safe integer, at least 0. Streams with another `purpose` or `index` are independent. */
   constructor(seed: number, purpose: string, index = 0) {
-    this.#generator = xoroshiro128plusFromState([
-      stateWord(1, seed, purpose, index),
-      stateWord(2, seed, purpose, index),
-      stateWord(3, seed, purpose, index),
-      stateWord(4, seed, purpose, index),
-    ]);
+    const state = [0, 0, 0, 0];
+    for (let word = 0; word < 4; word++) state[word] = stateWord(word + 1, seed, purpose, index);
+    this.#generator = xoroshiro128plusFromState(state);
   }
 
   /** A whole number from `low` to `high`, both included. */

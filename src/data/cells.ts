@@ -44,12 +44,12 @@ const GROUPED = {
 };
 /** A number whose one mark may be a decimal mark or may group thousands. */
 const EITHER_MARK = /^[1-9]\d{0,2}[.,]\d{3}$/;
-const CURRENCY = String.raw`USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč`;
-const UNIT = String.raw`%|(?:US|[ACR])?[$¢-¥\u20a0-\u20cf]|${CURRENCY}`;
+const CURRENCY = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\\.?|zł|Kč";
+const UNIT = String.raw`%|(?:US|[ACR])?[$\u00a2-\u00a5\u20a0-\u20cf]|${CURRENCY}`;
 /** Most text starts with a letter that starts no currency, and needs no further look. */
 const WORD = new RegExp(String.raw`^(?!(?:US|[ACR])\$|${CURRENCY})[A-Za-z_]`);
 const DRESSED = new RegExp(
-  String.raw`^([(+-]?) ?(${UNIT})? ?([(+-]?) ?([\d.,](?:[\d.,'’ ]*[\d.,])?(?:[eE][+-]?\d+)?) ?([)-]?) ?(${UNIT})?(\)?)$`,
+  String.raw`^([(+-]?) ?(${UNIT})? ?([(+-]?) ?([\d.,](?:[\d.,'\u2019 ]*[\d.,])?(?:[eE][+-]?\d+)?) ?([)-]?) ?(${UNIT})?(\)?)$`,
 );
 const SIGNS: Record<string, number> = { "": 1, "+": 1, "-": -1, "()": -1 };
 const LONGEST_NUMBER = 64;
