@@ -13,6 +13,8 @@ export interface Batch<Task extends Tasks[string]> {
   count: number;
   /** Copied once to each worker. */
   shared?: Parameters<Task>[1];
+  /** The most workers to use; by default, all. */
+  lanes?: number;
   /** Makes an input when it is needed. Its typed arrays are moved to the worker: give copies, not views. */
   input(index: number): Parameters<Task>[0];
   /** Takes each output, in any order. */
@@ -92,7 +94,8 @@ export class Pool<T extends Tasks> {
     step.signal?.addEventListener("abort", cancel);
     try {
       const depths = Array.from({ length: QUEUE_DEPTH }, (_, depth) => depth);
-      await Promise.all(depths.flatMap((depth) => this.#lanes.map((lane) => feed(lane, depth * this.width))));
+      const lanes = this.#lanes.slice(0, batch.lanes);
+      await Promise.all(depths.flatMap((depth) => lanes.map((lane) => feed(lane, depth * lanes.length))));
     } finally {
       started = batch.count;
       step.signal?.removeEventListener("abort", cancel);

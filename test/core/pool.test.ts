@@ -28,6 +28,12 @@ test.each([0, 2])("with %i workers, a task's error rejects its batch", (workers)
   ),
 );
 
+test("a batch uses no more workers than its lanes", () =>
+  withPool(3, async (pool) => {
+    const counts = await pool.map("countCalls", { count: 12, lanes: 2, input: () => null }, new Step());
+    expect(counts.filter((count) => count === 1)).toHaveLength(2);
+  }));
+
 test("cancelling stops a task that would never end", () =>
   withPool(2, (pool) => {
     const step = new Step({ signal: AbortSignal.timeout(100) });
