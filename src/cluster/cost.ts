@@ -1,4 +1,5 @@
 import { memoryLimits } from "#platform/memory";
+import { denseLanes } from "../backend/cpu/dense.ts";
 import { copyBytes, workersFor } from "../backend/cpu/workers.ts";
 import { InputError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -32,7 +33,7 @@ function estimateBytes({ rows, columns }: Size, settings: Settings) {
     labels: 2 * rows * ensembles * ensembleSize,
     trees: rows * ensembles * 20,
     features: 16 * rows * columns + copyBytes({ rows, columns }) * Math.max(1, workers),
-    pairs: denseOption(settings) ? 4 * rows * rows : 0,
+    pairs: denseOption(settings) ? 4 * rows * rows * denseLanes(rows, workers) : 0,
   };
 }
 
@@ -42,12 +43,15 @@ function estimateSeconds({ rows, columns }: Size, settings: Settings): number {
   const members = ensembles * ensembleSize;
   const dimensions = isResampled(settings) ? columns : Math.min(columns, rows);
   const kMeans =
-    columns > 0 ? 5e-10 * rows * members * kMax * (Math.min(dimensions, 16 + dimensions / 4) + 8) : 0;
-  const consensus = 7e-12 * rows * rows * members;
-  const perPair = settings.resample < 1 ? 4e-8 : 1e-8;
+    columns > 0 ? 4e-10 * rows * members * kMax * (Math.min(dimensions, 16 + dimensions / 4) + 8) : 0;
+  const consensus = 5e-12 * rows * rows * members;
+  const perPair = settings.resample < 1 ? 2.5e-8 : 6e-9;
   const dense = denseOption(settings) ? perPair * rows * rows * (ensembles + kMax) : 0;
   const agreement = 2e-10 * rows * (members ** 2 / (kMax - 1) + ensembles ** 2 * (kMax - 1));
-  return dense + ((method === "auto" ? 1.2 : 1) * (kMeans + consensus + agreement)) / threads;
+  return (
+    dense / denseLanes(rows, threads) +
+    ((method === "auto" ? 1.2 : 1) * (kMeans + consensus + agreement)) / threads
+  );
 }
 
 function formatBytes(bytes: number): string {

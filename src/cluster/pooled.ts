@@ -90,8 +90,8 @@ export async function consensusMatrix(rows: Rows, options: ConsensusOptions = {}
 export async function pooledTree(rows: Rows, options: ConsensusOptions = {}): Promise<PooledTree> {
   const job = poolingJob(rows, options);
   const { linkage, resample } = job.settings;
-  const [tree] = await withGroup(job, options, ({ backend, partitions }, group, step) =>
-    consensusOf(backend, partitions, { linkage, unseen: resample < 1 }).trees([group], step),
+  const [tree] = await withGroup(job, options, ({ cpu, partitions }, group, step) =>
+    consensusOf(cpu, partitions, { linkage, unseen: resample < 1 }).trees([group], step),
   );
   return { merges: listMerges(tree), order: Array.from(treeOrder(tree)), inputRows: inputRowsOf(job) };
 }

@@ -1,11 +1,9 @@
-import type { Backend, Partitions } from "../backend/backend.ts";
+import type { Partitions } from "../backend/backend.ts";
+import type { Cpu } from "../backend/cpu/cpu.ts";
 import type { Group } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
-import type { Tree } from "../core/tree.ts";
+import type { Linkage, Tree } from "../core/tree.ts";
 import { ConsensusDistribution } from "../indices/distribution.ts";
-import { denseTree, resampledDistribution } from "./dense.ts";
-
-export type Linkage = "single" | "average";
 
 /** The two things that are asked of each group's consensus. */
 export interface Consensus {
@@ -15,10 +13,10 @@ export interface Consensus {
 
 /**
  * Single linkage on partitions that saw every row comes straight from the back end's tiles. Average linkage,
- * and partitions with `unseen` rows, need the whole matrix of one group at a time.
+ * and partitions with `unseen` rows, need a value for every pair of rows, and stay on the CPU.
  */
 export function consensusOf(
-  backend: Backend,
+  cpu: Cpu,
   partitions: Partitions,
   { linkage, unseen }: { linkage: Linkage; unseen: boolean },
 ): Consensus {
@@ -27,10 +25,9 @@ export function consensusOf(
     trees: (groups, step) =>
       linkage === "single" && !unseen
         ? partitions.trees(groups, step)
-        : step.each(groups, (group, part) => denseTree(backend, labels, group, linkage, part)),
+        : cpu.denseTrees(labels, groups, linkage, step),
     async distributions(groups, step) {
-      if (unseen)
-        return step.each(groups, (group, part) => resampledDistribution(backend, labels, group, part));
+      if (unseen) return cpu.resampledDistributions(labels, groups, step);
       const histograms = await partitions.histograms(groups, step);
       return histograms.map((histogram) => ConsensusDistribution.fromHistogram(histogram, labels.rows));
     },

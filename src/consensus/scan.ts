@@ -1,5 +1,5 @@
 import type { Backend } from "../backend/backend.ts";
-import { type LabelSet, rangeGroup, seenLabels, UNSEEN } from "../core/partition.ts";
+import { type LabelSet, seenLabels, UNSEEN, wholeGroup } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
 
 /** Cells of the count matrix held at a time. */
@@ -16,7 +16,7 @@ export async function scanCounts(
   step: Step,
 ): Promise<void> {
   const { rows } = labels;
-  const group = rangeGroup(0, labels.count);
+  const group = wholeGroup(labels);
   const always = new Uint32Array(rows).fill(labels.count);
   const loaded = [await backend.load(labels)];
   try {

@@ -18,15 +18,23 @@ export function rangeGroup(first: number, count: number): Group {
   return group;
 }
 
+/** All of a set's partitions. */
+export function wholeGroup(labels: LabelSet): Group {
+  return rangeGroup(0, labels.count);
+}
+
 /** A view of one partition's labels. */
 export function partitionAt(labels: LabelSet, index: number): Uint8Array {
   return labels.data.subarray(index * labels.rows, (index + 1) * labels.rows);
 }
 
-/** A copy of the partitions in `group`. */
-export function pickPartitions(labels: LabelSet, group: Group): LabelSet {
+/** A copy of the partitions in `group`, made in `data`. */
+export function pickPartitions(
+  labels: LabelSet,
+  group: Group,
+  data: Uint8Array = new Uint8Array(group.length * labels.rows),
+): LabelSet {
   const { rows } = labels;
-  const data = new Uint8Array(group.length * rows);
   for (let start = 0, end = 1; start < group.length; start = end++) {
     while (end < group.length && group[end] === group[end - 1] + 1) end++;
     data.set(labels.data.subarray(group[start] * rows, (group[end - 1] + 1) * rows), start * rows);

@@ -1,3 +1,5 @@
+export type Linkage = "single" | "average";
+
 /**
  * A dendrogram of a consensus. Rows that every partition joins are one leaf, and no cut parts them.
  * Leaves are numbered in the order of their first rows.

@@ -1,8 +1,8 @@
-import { consensusOf, type Linkage } from "../consensus/consensus.ts";
-import { Cuts } from "../consensus/cut.ts";
-import { type Group, rangeGroup } from "../core/partition.ts";
+import { consensusOf } from "../consensus/consensus.ts";
+import { cutTree, writeCuts } from "../consensus/cut.ts";
+import { type Group, rangeGroup, wholeGroup } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
-import type { Tree } from "../core/tree.ts";
+import type { Linkage, Tree } from "../core/tree.ts";
 import { againstClasses, type Classes, sortClasses } from "../indices/adjusted-rand.ts";
 import { type GroupIndices, measureGroups, stabilityTable } from "../indices/stability.ts";
 import { suggest } from "../indices/suggestions.ts";
@@ -34,7 +34,6 @@ async function measureCuts(
   step: Step,
 ): Promise<GroupIndices[]> {
   const rows = trees[0].leafOf.length;
-  const cuts = trees.map((tree) => new Cuts(tree, kMax));
   const span = Math.ceil(CUT_BYTES / (rows * trees.length));
   const firstKs = Array.from({ length: Math.ceil((kMax - 1) / span) }, (_, at) => 2 + at * span);
   const measured = await step.each(firstKs, async (firstK, part) => {
@@ -43,12 +42,18 @@ async function measureCuts(
     );
     const count = groups.length * trees.length;
     const labels = { data: new Uint8Array(count * rows), rows, count };
-    for (let at = 0; at < count; at++) {
-      cuts[at % trees.length].at(firstK + Math.floor(at / trees.length), labels.data, at * rows);
+    for (let at = 0; at < trees.length; at++) {
+      writeCuts(
+        trees[at],
+        firstK,
+        firstK + groups.length - 1,
+        labels.data.subarray(at * rows),
+        trees.length * rows,
+      );
     }
     const partitions = await backend.load(labels);
     try {
-      const consensus = consensusOf(backend, partitions, { linkage: "single", unseen: false });
+      const consensus = consensusOf(cpu, partitions, { linkage: "single", unseen: false });
       return await measureGroups({ cpu, consensus, labels }, groups, classes, part);
     } finally {
       partitions.dispose();
@@ -64,7 +69,7 @@ async function measureMembers(
 ): Promise<Analysis> {
   const { labels } = members.partitions;
   const classes = truth ? sortClasses(truth) : null;
-  const consensus = consensusOf(members.backend, members.partitions, { linkage, unseen: resample < 1 });
+  const consensus = consensusOf(members.cpu, members.partitions, { linkage, unseen: resample < 1 });
   const individuals = groupByK(members.ks, kMax);
   const ensembleGroups = Array.from({ length: ensembleCount }, (_, at) =>
     rangeGroup(at * ensembleSize, ensembleSize),
@@ -79,11 +84,9 @@ async function measureMembers(
     stabilityStep.part(0, 0.8),
   );
   const ensemble = await measureCuts(members, ensembles, kMax, classes, stabilityStep.part(0.8, 1));
-  const [pooled] = await consensus.trees([rangeGroup(0, labels.count)], step.part(0.75, 1, "pooled"));
+  const [pooled] = await consensus.trees([wholeGroup(labels)], step.part(0.75, 1, "pooled"));
 
-  const pooledCuts = classes && new Cuts(pooled, kMax);
-  const totals =
-    classes && pooledCuts && individuals.map((_, at) => againstClasses(pooledCuts.at(at + 2), classes));
+  const totals = classes && cutTree(pooled, kMax).map((cut) => againstClasses(cut, classes));
   const stability = stabilityTable(individual, ensemble, totals);
   return {
     ...members,

@@ -1,16 +1,24 @@
 /** The CDF is known at multiples of 1 / CDF_STEPS. */
 const CDF_STEPS = 100;
 
+/** The pairs in each step of the CDF, and the sums of the pairs' entropy and of their M. */
+export interface Tallies {
+  bins: Float64Array;
+  sums: Float64Array;
+}
+
 /** What the indices need of a consensus matrix M: how its values are spread over the pairs i < j. */
 export class ConsensusDistribution {
   readonly #rows: number;
   readonly #xLogX: Float64Array;
-  readonly #bins = new Float64Array(CDF_STEPS + 1);
-  readonly #sums = new Float64Array(2); // of the pairs' entropy, and of their M
+  readonly #bins: Float64Array;
+  readonly #sums: Float64Array;
 
   /** No pair is seen by more than `members` partitions. */
-  constructor(rows: number, members: number) {
+  constructor(rows: number, members: number, tallies?: Tallies) {
     this.#rows = rows;
+    this.#bins = tallies?.bins ?? new Float64Array(CDF_STEPS + 1);
+    this.#sums = tallies?.sums ?? new Float64Array(2);
     this.#xLogX = Float64Array.from({ length: members + 1 }, (_, x) => (x > 0 ? x * Math.log(x) : 0));
   }
 
@@ -20,6 +28,11 @@ export class ConsensusDistribution {
     const distribution = new ConsensusDistribution(rows, members);
     for (let count = 0; count <= members; count++) distribution.add(count, members, histogram[count]);
     return distribution;
+  }
+
+  /** What has been added, in a form that can pass between threads. */
+  get tallies(): Tallies {
+    return { bins: this.#bins, sums: this.#sums };
   }
 
   /** Adds `pairs` pairs that were `together` so many of the times that they were `seen`. */

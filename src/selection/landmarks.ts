@@ -1,4 +1,3 @@
-import { denseTree } from "../consensus/dense.ts";
 import { pickLabels, rangeGroup } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
 import { Random } from "../core/random.ts";
@@ -29,7 +28,7 @@ export async function averageTree(
   const twins = firstTwins(pooled);
   const landmarks = rows.map((row) => twins[row]);
   const members = rangeGroup(0, Math.min(labels.count, ENOUGH_MEMBERS));
-  const tree = await denseTree(cpu, pickLabels(labels, members, landmarks), members, "average", step);
+  const [tree] = await cpu.denseTrees(pickLabels(labels, members, landmarks), [members], "average", step);
   const { splits, ...cores } = pruneTree(tree, stability.length + 1);
   const firstCore = new Uint8Array(labels.rows);
   const lastCore = new Uint8Array(labels.rows).fill(splits.length);

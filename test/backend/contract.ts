@@ -74,6 +74,10 @@ export function backendContract(backend) {
     { rows: 1100, count: 9, labels: 4, noise: 0.8 },
     { rows: 700, count: 30, labels: 20, noise: 0.1 },
     { rows: 100, count: 700, labels: 3, noise: 0.3 },
+    { rows: 300, count: 16, labels: 3, noise: 0.2 },
+    { rows: 260, count: 100, labels: 40, noise: 0.02 },
+    { rows: 400, count: 500, labels: 9, noise: 0.004 },
+    { rows: 140, count: 2200, labels: 255, noise: 0.9 },
   ])("they do for $rows rows and $count partitions, alone or beside other groups", async (shape) => {
     const partitions = makePartitions({ seed: 3, ...shape });
     await expectNaiveConsensus(partitions, [rangeGroup(0, shape.count)]);
@@ -108,6 +112,8 @@ export function backendContract(backend) {
     { rows: 700, columns: 17, kMax: 40 },
     { rows: 900, columns: 70, kMax: 6 },
     { rows: 61, columns: 1001, kMax: 12 },
+    { rows: 21, columns: 100, kMax: 9 },
+    { rows: 301, columns: 90, kMax: 70 },
     { rows: 520, columns: 2, kMax: 255 },
   ])("members on $rows × $columns with Kmax $kMax are Lloyd's", async ({ kMax, ...shape }) => {
     const data = condition(makeBlobs({ seed: 2, ...shape }));

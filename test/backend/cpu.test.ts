@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { Cpu } from "../../src/backend/cpu/cpu.ts";
+import { cutTree, writeCuts } from "../../src/consensus/cut.ts";
 import { condition } from "../../src/core/condition.ts";
-import { partitionAt, rangeGroup } from "../../src/core/partition.ts";
+import { encodeLabels, partitionAt, rangeGroup } from "../../src/core/partition.ts";
 import { Step } from "../../src/core/progress.ts";
 import { planMembers } from "../../src/ensemble/plan.ts";
 import { adjustedRand, sortClasses } from "../../src/indices/adjusted-rand.ts";
@@ -22,17 +23,19 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
   test("its labels are exactly those of f64 arithmetic, on whole numbers full of ties too", async () => {
     const shape = fc.record({
       seed: fc.nat(),
-      rows: fc.integer({ min: 8, max: 200 }),
-      columns: fc.integer({ min: 1, max: 3 }),
+      rows: fc.integer({ min: 8, max: 400 }),
+      columns: fc.oneof(fc.integer({ min: 1, max: 3 }), fc.integer({ min: 4, max: 21 })),
+      kMax: fc.constantFrom(2, 19, 33, 255),
       wild: fc.constantFrom(0, 1e3, 1e9),
     });
     await fc.assert(
-      fc.asyncProperty(shape, fc.boolean(), async ({ wild, ...rest }, round) => {
+      fc.asyncProperty(shape, fc.boolean(), async ({ wild, kMax, ...rest }, round) => {
         const blobs = makeBlobs(rest);
         if (round) blobs.data = blobs.data.map(Math.round);
-        blobs.data[1] += wild;
+        // From four columns on, sums are made in another order, which decides the ties that 1e9 rounds into being.
+        blobs.data[1] += rest.columns > 3 ? Math.min(wild, 1e3) : wild;
         const data = condition(blobs);
-        const plan = planMembers(data, { members: 5, kMax: 19, seed: rest.seed });
+        const plan = planMembers(data, { members: 5, kMax, seed: rest.seed });
         const { partitions } = await cpu.runMembers(data, plan, step);
         for (const at of plan.ks.keys()) {
           expect(Array.from(partitionAt(partitions.labels, at))).toEqual(
@@ -40,7 +43,7 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
           );
         }
       }),
-      { numRuns: 60 },
+      { numRuns: 120 },
     );
   });
 
@@ -74,6 +77,15 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
     expect(pairwise).toBeCloseTo(naive.mean(pairs), 12);
   });
 
+  test("they do where only a late partition, past the first run, has unseen rows", async () => {
+    const partitions = makePartitions({ seed: 2, rows: 70_000, count: 6, labels: 4, noise: 0.1 });
+    partitions[5] = partitions[5].map((label, row) => (row % 3 ? label : 255));
+    const known = partitions.map((labels) => labels.map((label) => (label === 255 ? null : label)));
+    const pairs = naive.pairsOf(6).map(([p, q]) => adjustedRand(known[p], known[q]));
+    const [pairwise] = await cpu.meanAdjustedRand(toLabelSet(partitions), [whole(partitions)], step);
+    expect(pairwise).toBeCloseTo(naive.mean(pairs), 12);
+  });
+
   test("trees and histograms of many leaves are the same from one task as from bands of blocks", async () => {
     const partitions = makePartitions({ seed: 7, rows: 5000, count: 14, labels: 5, noise: 0.5 });
     const held = await cpu.load(toLabelSet(partitions));
@@ -81,6 +93,46 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
     expect((await held.trees([group], step))[0]).toEqual((await held.trees([group, group], step))[0]);
     expect((await held.histograms([group], step))[0]).toEqual(
       (await held.histograms([group, group], step))[0],
+    );
+  });
+
+  test("with unseen rows, trees and distributions over many tiles equal the naive ones", async () => {
+    await fc.assert(
+      fc.asyncProperty(anyPartitions({ maxRows: 110, maxCount: 300, unseen: 0.2 }), async (partitions) => {
+        // The first group's matrix is the smaller, and the third's is laid over the second's.
+        const groups = [Uint32Array.of(0), whole(partitions), whole(partitions).filter((at) => at % 2 === 0)];
+        const trees = await cpu.denseTrees(toLabelSet(partitions), groups, "single", step);
+        const distributions = await cpu.resampledDistributions(toLabelSet(partitions), groups, step);
+        for (const [at, group] of groups.entries()) {
+          const own = Array.from(group, (member) => partitions[member]);
+          const merges = naive.singleLinkage(own);
+          const heights = merges.filter(([, , value]) => value < 1).map(([, , value]) => 1 - value);
+          expect(Array.from(trees[at].heights)).toEqual(heights.map((height) => expect.closeTo(height, 12)));
+          expect(Array.from(cutTree(trees[at], 7)[5])).toEqual(naive.cut(merges, 7));
+          expect(distributions[at].entropy()).toBeCloseTo(naive.entropy(own), 10);
+        }
+      }),
+      { numRuns: 15 },
+    );
+  });
+
+  test("any span of cuts equals the naive cuts, up to more clusters than leaves", async () => {
+    const k = fc.integer({ min: 2, max: 60 });
+    await fc.assert(
+      fc.asyncProperty(anyPartitions(), k, k, async (partitions, one, other) => {
+        const [firstK, lastK] = [Math.min(one, other), Math.max(one, other)];
+        const [tree] = await (await cpu.load(toLabelSet(partitions))).trees([whole(partitions)], step);
+        const merges = naive.singleLinkage(partitions);
+        const rows = partitions[0].length;
+        const cuts = { data: new Uint8Array((lastK + 1 - firstK) * rows), rows };
+        writeCuts(tree, firstK, lastK, cuts.data, rows);
+        for (let at = 0; at <= lastK - firstK; at++) {
+          expect(Array.from(partitionAt(cuts, at))).toEqual(
+            Array.from(encodeLabels(naive.cut(merges, firstK + at)).codes),
+          );
+        }
+      }),
+      { numRuns: 20 },
     );
   });
 

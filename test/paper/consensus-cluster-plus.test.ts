@@ -25,7 +25,7 @@ test.each(["cpu", "webgpu"])(
     const settings = { backend, kMax: 4, ensembles: 1, ensembleSize: labels.count, seed: 0, resample: 0.8 };
     const step = new Step();
     return analyse({ labels }, settings, step, async (analysis) => {
-      const average = consensusOf(analysis.backend, analysis.partitions, {
+      const average = consensusOf(analysis.cpu, analysis.partitions, {
         linkage: "average",
         unseen: true,
       });

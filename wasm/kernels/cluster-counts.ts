@@ -1,9 +1,4 @@
-/**
- * Adds to `totals` (rows × `width` u32), for each row and cluster, the cluster's rows that one partition puts
- * with the row, and in column `k` a 1 if the partition saw the row. `width` is a multiple of 4 above `k`.
- * `table` is room for 256 × `width` u32. Label 255 and cluster 255 join nothing.
- */
-export function addClusterCounts(
+function addPartition(
   labels: usize,
   clusterOf: usize,
   rows: usize,
@@ -26,4 +21,23 @@ export function addClusterCounts(
     for (let at: usize = 0; at < bytes; at += 16)
       v128.store(to + at, i32x4.add(v128.load(to + at), v128.load(from + at)));
   }
+}
+
+/**
+ * Adds to `totals` (rows × `width` u32), for each row and cluster, the cluster's rows that each partition of
+ * a run puts with the row, and in column `k` a 1 if the partition saw the row. `width` is a multiple of 4 above `k`.
+ * `table` is room for 256 × `width` u32. Label 255 and cluster 255 join nothing.
+ */
+export function addClusterCounts(
+  run: usize,
+  count: usize,
+  clusterOf: usize,
+  rows: usize,
+  k: usize,
+  width: usize,
+  table: usize,
+  totals: usize,
+): void {
+  for (let at: usize = 0; at < count; at++)
+    addPartition(run + at * rows, clusterOf, rows, k, width, table, totals);
 }

@@ -3,7 +3,7 @@
 // Labels are stored in chunks of 16 partitions, leaf by leaf. The leaves are visited one cluster of the first
 // partition at a time, so one row of each of 16 tables is filled at once and no update waits for another.
 import { reserve } from "../common/heap";
-import { addBytes } from "./tile";
+import { addBytes } from "./vectors";
 
 let leaves: usize = 0;
 let chunks: usize = 0;
@@ -29,8 +29,7 @@ function labelsOf(partition: usize): usize {
   return chunks + (partition & ~15) * leaves + (partition & 15);
 }
 
-/** Stores the labels that one partition gives the rows numbered at `rows`. */
-export function setPartition(partition: usize, labels: usize, rows: usize): void {
+function setPartition(partition: usize, labels: usize, rows: usize): void {
   const to = labelsOf(partition);
   let highest: usize = 0;
   for (let leaf: usize = 0; leaf < leaves; leaf++) {
@@ -39,6 +38,12 @@ export function setPartition(partition: usize, labels: usize, rows: usize): void
     highest = max(highest, label);
   }
   labelCount = max(labelCount, highest + 1);
+}
+
+/** Stores the labels that a run, from partition `first`, gives the rows numbered at `rows`. Returns the highest so far. */
+export function setPartitions(run: usize, first: usize, count: usize, length: usize, rows: usize): usize {
+  for (let at: usize = 0; at < count; at++) setPartition(first + at, run + at * length, rows);
+  return labelCount - 1;
 }
 
 function sortByLabel(labels: usize): void {

@@ -2,8 +2,8 @@
 // have agreed so far form a run; each run is sorted stably, so its first row stays its lowest.
 import { reserve } from "../common/heap";
 
-let order: usize = 0;
-let firsts: usize = 0;
+let order: usize = 0; // the sorted rows, u32
+let firsts: usize = 0; // per place, a byte: 1 where a run starts
 let runs: usize = 0; // start and end of each run longer than one row
 let nextRuns: usize = 0;
 let runsEnd: usize = 0;
@@ -11,10 +11,9 @@ let sorted: usize = 0;
 let places: usize = 0;
 let seen: usize = 0;
 
-/** `rowOrder` (u32) receives the sorted rows, and `runFirsts` (bytes) a 1 at each place where a run starts. */
-export function startSort(rows: usize, rowOrder: usize, runFirsts: usize): void {
-  order = rowOrder;
-  firsts = runFirsts;
+export function startSort(rows: usize): void {
+  order = reserve(rows << 2);
+  firsts = reserve(rows);
   runs = reserve(rows << 2);
   nextRuns = reserve(rows << 2);
   sorted = reserve(rows << 2);
@@ -60,8 +59,7 @@ function split(labels: usize, start: usize, end: usize, out: usize): usize {
   return listEnd;
 }
 
-/** Sorts by one more partition. Returns whether any rows still agree. */
-export function sortBy(labels: usize): bool {
+function sortByOne(labels: usize): void {
   let out = nextRuns;
   for (let run = runs; run < runsEnd; run += 8) {
     const start = load<u32>(run);
@@ -79,5 +77,40 @@ export function sortBy(labels: usize): bool {
   runs = nextRuns;
   nextRuns = spare;
   runsEnd = out;
+}
+
+/** Sorts by `count` more partitions of `length` labels. Returns whether any rows still agree. */
+export function sortBy(labels: usize, count: usize, length: usize): bool {
+  for (let at: usize = 0; at < count && runsEnd > runs; at++) sortByOne(labels + at * length);
   return runsEnd > runs;
+}
+
+/**
+ * Turns the sorted rows into leaves, numbered by first row, and returns how many there are. Writes as u32 each
+ * row's leaf, each leaf's first row and weight, and the leaves in sorted order.
+ */
+export function numberLeaves(
+  rows: usize,
+  leafOf: usize,
+  firstRows: usize,
+  weights: usize,
+  leafOrder: usize,
+): usize {
+  let run: u32 = 0;
+  for (let place: usize = 0; place < rows; place++) {
+    run += load<u8>(firsts + place);
+    store<u32>(leafOf + (load<u32>(order + (place << 2)) << 2), run - 1);
+  }
+  memory.fill(leafOrder, 255, run << 2);
+  let leaves: u32 = 0;
+  for (let row: usize = 0; row < rows; row++) {
+    const slot = leafOrder + (load<u32>(leafOf + (row << 2)) << 2);
+    const leaf = min(load<u32>(slot), leaves);
+    store<u32>(firstRows + (leaves << 2), row);
+    leaves += <u32>(leaf == leaves);
+    store<u32>(slot, leaf);
+    store<u32>(leafOf + (row << 2), leaf);
+    store<u32>(weights + (leaf << 2), load<u32>(weights + (leaf << 2)) + 1);
+  }
+  return leaves;
 }

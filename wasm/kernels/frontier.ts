@@ -3,10 +3,11 @@
 // An edge is the u64 `(m − count) << 40 | lower leaf << 20 | higher leaf`, so that the merge order is the order
 // of the numbers. The best edge of each tile of places is kept too, which makes the next one quick to find.
 import { reserve } from "../common/heap";
-import { TILE } from "./tile";
+import { TILE } from "./band";
 
 const TAKEN: i32 = i32.MAX_VALUE;
-const NO_EDGE: u64 = u64.MAX_VALUE;
+/** Above every edge, and like them a positive number when read as an f64. Its bytes are all alike. */
+const NO_EDGE_BYTE: u8 = 0x7f;
 
 let members: u64 = 0;
 let leaves: usize = 0; // per place
@@ -22,6 +23,7 @@ export function prepareFrontier(partitions: u32, places: usize): void {
   bestLeaves = reserve(places << 2);
   bestEdges = reserve(places << 3);
   tileEdges = reserve((places / TILE) << 3);
+  memory.fill(tileEdges, NO_EDGE_BYTE, ((places / TILE) << 3) + 64);
 }
 
 /** Puts the `size` leaves at `from` in the first of `places` places from `first`. The rest count as taken. */
@@ -30,8 +32,8 @@ export function openPlaces(first: usize, places: usize, from: usize, size: usize
   for (let place: usize = 0; place < places; place++) {
     store<i32>(bestCounts + ((first + place) << 2), place < size ? -1 : TAKEN);
   }
-  memory.fill(bestEdges + (first << 3), 255, places << 3);
-  memory.fill(tileEdges + ((first / TILE) << 3), 255, (places / TILE) << 3);
+  memory.fill(bestEdges + (first << 3), NO_EDGE_BYTE, places << 3);
+  memory.fill(tileEdges + ((first / TILE) << 3), NO_EDGE_BYTE, (places / TILE) << 3);
 }
 
 export function leafAt(place: usize): u32 {
@@ -40,6 +42,18 @@ export function leafAt(place: usize): u32 {
 
 export function edgeAt(place: usize): u64 {
   return load<u64>(bestEdges + (place << 3));
+}
+
+function edgeOf(count: u32, leaf: u32, other: u32): u64 {
+  return ((members - count) << 40) | ((<u64>min(leaf, other)) << 20) | max(leaf, other);
+}
+
+/** Offers one edge. A frontier takes these or whole tiles, not both. */
+export function offer(leaf: u32, count: u32, place: usize): void {
+  const edge = inline.always(edgeOf(count, leaf, leafAt(place)));
+  const slot = tileEdges + ((place / TILE) << 3);
+  store<u64>(bestEdges + (place << 3), min(edge, edgeAt(place)));
+  store<u64>(slot, min(edge, load<u64>(slot)));
 }
 
 /** Offers the edges from `leaf`, whose 32 counts are at `row`, to the tile of places that starts at `first`. */
@@ -63,7 +77,7 @@ export function offerTile(leaf: u32, row: usize, first: usize): void {
     const at = <usize>(ctz(better) << 2);
     const count = load<u32>(row + at);
     const other = load<u32>(leaves + (first << 2) + at);
-    const edge = ((members - count) << 40) | ((<u64>min(leaf, other)) << 20) | max(leaf, other);
+    const edge = inline.always(edgeOf(count, leaf, other));
     store<u32>(heldCounts + at, count);
     store<u32>(heldLeaves + at, leaf);
     store<u64>(bestEdges + (first << 3) + (at << 1), edge);
@@ -72,42 +86,53 @@ export function offerTile(leaf: u32, row: usize, first: usize): void {
   store<u64>(slot, tileEdge);
 }
 
-/** The index of the least of `count` edges. */
-function leastOf(edges: usize, count: usize): usize {
-  let least = NO_EDGE;
-  let index: usize = 0;
-  for (let at: usize = 0; at < count; at++) {
-    const edge = load<u64>(edges + (at << 3));
-    index = select(at, index, edge < least);
-    least = min(edge, least);
+/** The least of `count` edges, and of those up to the next multiple of 8, in both lanes. */
+function leastOf(edges: usize, count: usize): v128 {
+  let least = v128.load(edges);
+  for (let at = edges; at < edges + (count << 3); at += 64) {
+    const low = f64x2.pmin(v128.load(at), v128.load(at, 16));
+    least = f64x2.pmin(least, f64x2.pmin(low, f64x2.pmin(v128.load(at, 32), v128.load(at, 48))));
   }
-  return index;
+  return f64x2.pmin(least, v128.shuffle<i64>(least, least, 1, 0));
 }
 
-/** Among the first `places` places, the one with the best edge. */
+function indexOf(edges: usize, edge: v128): usize {
+  let at = edges;
+  let found = 0;
+  for (; !found; at += 64) {
+    const low = i16x8.narrow_i32x4_s(i64x2.eq(edge, v128.load(at)), i64x2.eq(edge, v128.load(at, 16)));
+    const high = i16x8.narrow_i32x4_s(i64x2.eq(edge, v128.load(at, 32)), i64x2.eq(edge, v128.load(at, 48)));
+    found = i16x8.bitmask(i16x8.narrow_i32x4_s(low, high));
+  }
+  return ((at - edges) >> 3) - 8 + <usize>ctz(found);
+}
+
+/** The place with the best edge. No place from `places` on may have one. */
 export function bestPlace(places: usize): usize {
-  const first = leastOf(tileEdges, (places + TILE - 1) / TILE) * TILE;
-  return first + leastOf(bestEdges + (first << 3), TILE);
+  const edge = inline.always(leastOf(tileEdges, (places + TILE - 1) / TILE));
+  const first = inline.always(indexOf(tileEdges, edge)) * TILE;
+  return first + inline.always(indexOf(bestEdges + (first << 3), edge));
 }
 
 function refreshTile(place: usize): void {
   const tile = place / TILE;
-  const edges = bestEdges + ((tile * TILE) << 3);
-  store<u64>(tileEdges + (tile << 3), load<u64>(edges + (leastOf(edges, TILE) << 3)));
+  v128.store64_lane(
+    tileEdges + (tile << 3),
+    inline.always(leastOf(bestEdges + ((tile * TILE) << 3), TILE)),
+    0,
+  );
 }
 
 /** Marks a place as inside the tree. */
 export function take(place: usize): void {
   store<i32>(bestCounts + (place << 2), TAKEN);
-  store<u64>(bestEdges + (place << 3), NO_EDGE);
+  store<u64>(bestEdges + (place << 3), (u64.MAX_VALUE / 255) * NO_EDGE_BYTE);
   refreshTile(place);
 }
 
-/** Takes `place`, and moves the `last` place into it, so that the outside places stay packed. */
+/** Takes `place`, and moves the `last` place into it, so that the outside places stay packed. For `offer` only. */
 export function takeAndPack(place: usize, last: usize): void {
   store<u32>(leaves + (place << 2), leafAt(last));
-  store<u32>(bestCounts + (place << 2), load<u32>(bestCounts + (last << 2)));
-  store<u32>(bestLeaves + (place << 2), load<u32>(bestLeaves + (last << 2)));
   store<u64>(bestEdges + (place << 3), edgeAt(last));
   take(last);
   refreshTile(place);

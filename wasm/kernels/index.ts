@@ -1,14 +1,20 @@
 // The CPU back end's kernels. A function that loops for long is called many times, or calls one that is:
 // V8 optimises a WebAssembly function only for its next call.
+//
+// A *run* is `count` partitions of `length` labels, one after another.
 export { release, reserve } from "../common/heap";
-export { openBand } from "./band";
+export { agreeWithEarlier, prepareAgreement } from "./adjusted-rand";
+export { openBand, packPartitions } from "./band";
 export { addClusterCounts } from "./cluster-counts";
-export { prepareContingency, setPartition, squaredCells } from "./contingency";
-export { countStrip } from "./count-band";
-export { sortBy, startSort } from "./distinct";
-export { addToHistogram } from "./histogram";
+export { setPartitions } from "./contingency";
+export { countSeen, countStrip } from "./count-band";
+export { numberLeaves, sortBy, startSort } from "./distinct";
+export { addToHistogram, sumBins } from "./histogram";
 export { lloyd, prepareLloyd } from "./lloyd";
-export { lloydPairwise, measureRows, nearestOther, preparePairwise } from "./lloyd-pairwise";
-export { growTree, startPrim } from "./prim";
+export { lloydPairwise, makeCells, preparePairwise } from "./lloyd-pairwise";
+export { cutRows, keepForest, unpackEdges } from "./merges";
+export { addPartitions, growTree, startPrim } from "./prim";
+export { measureRows, nearestOther } from "./row-distances";
 export { BLOCK_TILES, prepareSpanning, spanBlocks } from "./spanning";
-export { packPartition, prepareTiles } from "./tile";
+export { STRIP_TILES } from "./strip";
+export { prepareCounts } from "./tile-counts";

@@ -2,98 +2,111 @@
 //
 // The squared distance from row i to the mean of a cluster C of n rows is
 //   S(i)/n − Σ_{j in C} S(j) / 2n²,   where S(i) = Σ_{j in C} D(i, j).
-// S is f64 and changes only for rows that moved. D is stored as f32.
+// S is f64 and changes only for rows that moved. Making the first S would read all of D, so the rows are split once
+// into *cells* whose sums are kept. A member gives each cell to the cluster that has most of it, and moves the rest.
 import { reserve } from "../common/heap";
-import { squaredDistance } from "./nearest";
+import { copyRow, prepareDistances, rows, shiftRows, stride } from "./row-distances";
 
-let rows: usize = 0;
-let stride: usize = 0; // rows, rounded up to whole vectors
-let distances: usize = 0; // (rows + 1) × stride f32; the last row stays zero
-let sums: usize = 0; // kMax × stride f64
-let toCentres: usize = 0; // kMax × stride f64
+const MOST_CELLS: usize = 32;
+
+let sums: usize = 0; // per centre, stride f64
+let toCentres: usize = 0; // likewise
+let cells: usize = 0;
+let cellSums: usize = 0;
+let cellOf: usize = 0;
 let previous: usize = 0;
 let list: usize = 0;
+let spareList: usize = 0;
+const tallies = memory.data((32 * 256) << 2);
+const touched = memory.data(256);
+const sizes = memory.data(256 << 2);
+const withins = memory.data(256 << 3);
 
 export function preparePairwise(height: usize, kMax: usize): void {
-  rows = height;
-  stride = (height + 3) & ~3;
-  distances = reserve(((height + 1) * stride) << 2);
+  prepareDistances(height);
+  cells = min(MOST_CELLS, height);
   sums = reserve((kMax * stride) << 3);
-  toCentres = reserve((kMax * stride) << 3);
+  toCentres = reserve((max(kMax, cells) * stride) << 3);
+  cellSums = reserve(((cells + 1) * stride) << 3);
+  cellOf = reserve(height);
   previous = reserve(height);
-  list = reserve((height + 4) << 2);
+  list = reserve((height + 1) << 2);
+  spareList = reserve(height << 2);
 }
 
-/** Fills D between the rows from `first` to `end` and every earlier row of the f64 matrix at `data`. */
-export function measureRows(data: usize, columns: usize, first: usize, end: usize): void {
-  const bytes = columns << 3;
-  for (let other: usize = 0; other < end; other++) {
-    for (let row = max(first, other + 1); row < end; row++) {
-      const distance = <f32>squaredDistance(data + row * bytes, data + other * bytes, columns);
-      store<f32>(distances + ((row * stride + other) << 2), distance);
-      store<f32>(distances + ((other * stride + row) << 2), distance);
+function vectorOf(table: usize, centre: usize): usize {
+  return table + ((centre * stride) << 3);
+}
+
+function countOne(at: usize): u32 {
+  const before = load<u32>(at);
+  store<u32>(at, before + 1);
+  return before;
+}
+
+/** Sorts `count` row numbers stably by their labels, which are below `k`. */
+function sortRows(from: usize, count: usize, labels: usize, k: usize, to: usize): void {
+  memory.fill(tallies, 0, (k + 1) << 2);
+  for (let at = from; at < from + (count << 2); at += 4)
+    countOne(tallies + ((<usize>load<u8>(labels + load<u32>(at)) + 1) << 2));
+  for (let at = tallies; at < tallies + (k << 2); at += 4)
+    store<u32>(at, load<u32>(at) + load<u32>(at, 4), 4);
+  for (let at = from; at < from + (count << 2); at += 4) {
+    const place = countOne(tallies + ((<usize>load<u8>(labels + load<u32>(at))) << 2));
+    store<u32>(to + (place << 2), load<u32>(at));
+  }
+}
+
+/** Takes the sums in `table` from the labels in `previous` to `labels`. Returns whether any row moved. */
+function moveRows(table: usize, labels: usize, k: usize): bool {
+  let count: usize = 0;
+  for (let row: usize = 0; row < rows; row++) {
+    store<u32>(list + (count << 2), row);
+    count += <usize>(load<u8>(labels + row) != load<u8>(previous + row));
+  }
+  sortRows(list, count, labels, k, spareList);
+  sortRows(spareList, count, previous, k, list);
+  const last = list + (count << 2);
+  for (let start = list, end = list; start < last; start = end) {
+    const gaining = load<u8>(labels + load<u32>(start));
+    const losing = load<u8>(previous + load<u32>(start));
+    while (
+      end < last &&
+      load<u8>(labels + load<u32>(end)) == gaining &&
+      load<u8>(previous + load<u32>(end)) == losing
+    )
+      end += 4;
+    shiftRows(start, end, vectorOf(table, gaining), vectorOf(table, losing));
+    store<u8>(touched + gaining, 1);
+    store<u8>(touched + losing, 1);
+  }
+  memory.copy(previous, labels, rows);
+  return count > 0;
+}
+
+/** Measures the rows' distances to each centre whose cluster changed and is not empty. */
+function moveCentres(labels: usize, k: usize): void {
+  memory.fill(sizes, 0, k << 2);
+  memory.fill(withins, 0, k << 3);
+  for (let row: usize = 0; row < rows; row++) {
+    const centre = <usize>load<u8>(labels + row);
+    countOne(sizes + (centre << 2));
+    store<f64>(
+      withins + (centre << 3),
+      load<f64>(withins + (centre << 3)) + load<f64>(vectorOf(sums, centre) + (row << 3)),
+    );
+  }
+  for (let centre: usize = 0; centre < k; centre++) {
+    const size = <f64>load<u32>(sizes + (centre << 2));
+    if (size == 0 || !load<u8>(touched + centre)) continue;
+    const spread = f64x2.splat(load<f64>(withins + (centre << 3)) / (2 * size * size));
+    const sum = vectorOf(sums, centre);
+    const to = vectorOf(toCentres, centre);
+    for (let at: usize = 0; at < stride << 3; at += 16) {
+      v128.store(to + at, f64x2.sub(f64x2.div(v128.load(sum + at), f64x2.splat(size)), spread));
     }
   }
-}
-
-/** The squared distance from `row` to the nearest other row: 0 if they are equal, or too close for f32. */
-export function nearestOther(row: usize): f32 {
-  let least = <f32>Infinity;
-  for (let other: usize = 0; other < rows; other++) {
-    const distance = load<f32>(distances + ((row * stride + other) << 2));
-    if (other != row && distance < least) least = distance;
-  }
-  return least;
-}
-
-function widened(at: usize): v128 {
-  return f64x2.promote_low_f32x4(v128.load64_zero(at));
-}
-
-/** Adds `sign` times D's row to `to`, for each row that `now` puts in `centre` and `other` does not. */
-function addRows(to: usize, now: usize, other: usize, centre: u32, sign: f64): bool {
-  const bytes = stride << 2;
-  let end = list;
-  for (let row: usize = 0; row < rows; row++) {
-    store<u32>(end, distances + row * bytes);
-    end += (<usize>(<u32>load<u8>(now + row) == centre) & <usize>(<u32>load<u8>(other + row) != centre)) << 2;
-  }
-  v128.store(end, i32x4.splat(<i32>(distances + rows * bytes)));
-  const factor = f64x2.splat(sign);
-  for (let quad = list; quad < end; quad += 16) {
-    const a = load<u32>(quad);
-    const b = load<u32>(quad, 4);
-    const c = load<u32>(quad, 8);
-    const d = load<u32>(quad, 12);
-    for (let at: usize = 0; at < bytes; at += 8) {
-      const sum = f64x2.add(
-        f64x2.add(widened(a + at), widened(b + at)),
-        f64x2.add(widened(c + at), widened(d + at)),
-      );
-      v128.store(to + (at << 1), f64x2.add(v128.load(to + (at << 1)), f64x2.mul(factor, sum)));
-    }
-  }
-  return end > list;
-}
-
-function moveCentre(centre: u32, labels: usize): void {
-  const sum = sums + ((centre * stride) << 3);
-  const gained = addRows(sum, labels, previous, centre, 1);
-  const lost = addRows(sum, previous, labels, centre, -1);
-  if (!gained && !lost) return;
-  let size: f64 = 0;
-  let within: f64 = 0;
-  for (let row: usize = 0; row < rows; row++) {
-    if (<u32>load<u8>(labels + row) != centre) continue;
-    size += 1;
-    within += load<f64>(sum + (row << 3));
-  }
-  if (size == 0) return;
-  const spread = f64x2.splat(within / (2 * size * size));
-  const to = toCentres + ((centre * stride) << 3);
-  for (let at: usize = 0; at < stride << 3; at += 16) {
-    v128.store(to + at, f64x2.sub(f64x2.div(v128.load(sum + at), f64x2.splat(size)), spread));
-  }
+  memory.fill(touched, 0, k);
 }
 
 function assignNearest(labels: usize, k: usize): void {
@@ -110,20 +123,46 @@ function assignNearest(labels: usize, k: usize): void {
   }
 }
 
+/** Call once D is filled. A cell is the rows nearest to one of some evenly spaced rows. */
+export function makeCells(): void {
+  for (let cell: usize = 0; cell < cells; cell++) copyRow((cell * rows) / cells, vectorOf(toCentres, cell));
+  assignNearest(cellOf, cells);
+  memory.fill(previous, <u8>cells, rows);
+  moveRows(cellSums, cellOf, cells + 1);
+}
+
+/** Fills `previous` and the sums with whole cells, each in the cluster that `labels` gives most of its rows. */
+function startFromCells(labels: usize, k: usize): void {
+  memory.fill(tallies, 0, (cells * k) << 2);
+  for (let row: usize = 0; row < rows; row++)
+    countOne(tallies + ((load<u8>(cellOf + row) * k + load<u8>(labels + row)) << 2));
+  memory.fill(sums, 0, (k * stride) << 3);
+  for (let cell: usize = 0; cell < cells; cell++) {
+    const counts = tallies + ((cell * k) << 2);
+    let most: usize = 0;
+    for (let centre: usize = 1; centre < k; centre++) {
+      if (load<u32>(counts + (centre << 2)) > load<u32>(counts + (most << 2))) most = centre;
+    }
+    store<u8>(spareList + cell, most);
+    const from = vectorOf(cellSums, cell);
+    const to = vectorOf(sums, most);
+    for (let at: usize = 0; at < stride << 3; at += 16)
+      v128.store(to + at, f64x2.add(v128.load(to + at), v128.load(from + at)));
+  }
+  for (let row: usize = 0; row < rows; row++)
+    store<u8>(previous + row, load<u8>(spareList + load<u8>(cellOf + row)));
+  memory.fill(touched, 1, k);
+}
+
 /** As `lloyd`. */
 export function lloydPairwise(starts: usize, k: usize, maxIterations: i32, labels: usize): bool {
-  memory.fill(sums, 0, (k * stride) << 3);
-  memory.fill(previous, 255, rows);
-  for (let centre: usize = 0; centre < k; centre++) {
-    const from = distances + ((load<u32>(starts + (centre << 2)) * stride) << 2);
-    const to = toCentres + ((centre * stride) << 3);
-    for (let at: usize = 0; at < stride << 2; at += 8) v128.store(to + (at << 1), widened(from + at));
-  }
+  for (let centre: usize = 0; centre < k; centre++)
+    copyRow(load<u32>(starts + (centre << 2)), vectorOf(toCentres, centre));
   for (let iteration = 0; iteration < maxIterations; iteration++) {
     assignNearest(labels, k);
-    if (memory.compare(labels, previous, rows) == 0) return true;
-    for (let centre: u32 = 0; centre < k; centre++) moveCentre(centre, labels);
-    memory.copy(previous, labels, rows);
+    if (iteration == 0) startFromCells(labels, k);
+    if (!moveRows(sums, labels, k) && iteration > 0) return true;
+    moveCentres(labels, k);
   }
   return false;
 }

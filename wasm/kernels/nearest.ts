@@ -1,263 +1,138 @@
-// The nearest centre of sixteen rows at a time.
+// The nearest centre of up to 64 rows at a time. It is found on the grid, and where it leads by less than
+// rounding could explain, the close candidates are compared in f64. So the labels are those of f64 arithmetic.
 //
-// Rows and centres are rounded to 16-bit integers, on a grid where no row is further than RADIUS from the
-// origin; one instruction then makes eight products, and no score overflows 31 bits. Rounding moves a
-// distance by at most the two vectors' residuals. Where the nearest centre leads by less than that, the
-// close candidates are compared in f64, so the labels are exactly those of f64 arithmetic.
-import { reserve } from "../common/heap";
+// A score plus its row's tag is half their squared distance on the grid, but for the low bits: with m for
+// `labelMask`, the truth is at most 3m + 1 more and 2m less. Leads are differences of the square roots of such
+// halves, so their unit is √2 grid units.
+import { BLOCK, labelMask, roundingError, rowBytes, scale } from "./grid";
+import { pickTwo, scoreBlock } from "./scores";
+import { squaredDistance } from "./vectors";
 
-const RADIUS: f64 = 32000;
-export const BATCH: usize = 16;
-
-/** Grid units per data unit. */
-export let scale: f64 = 1;
-let columns: usize = 0;
-let pairs: usize = 0;
-let gridStride: usize = 0;
-let data: usize = 0; // rows × columns f64
-let gridRows: usize = 0; // rows × gridStride bytes of i16
-let rowHalfNorms: usize = 0;
-let gridCentres: usize = 0; // negated, so that a score is |c|²/2 + x·(−c)
-let centreHalfNorms: usize = 0;
-let rowResidual: f64 = 0;
-let centreResidual: f64 = 0;
-let transposed: usize = 0; // per pair of columns, the batch's 16 rows
+export const BATCH: usize = 64;
 
 // These have fixed addresses, which saves a load at every use.
-const scores = memory.data(256 << 6, 64); // per centre, the batch's 16 rows
-const uppers = memory.data(64, 64); // per row, how far its nearest centre can be
-const constants = memory.data<f32>(
-  [2, 2, 2, 2, 0.5, 0.5, 0.5, 0.5, 8388607.5, 8388607.5, 8388607.5, 8388607.5],
-  16,
-);
-/** Per row of the batch, its nearest centre as u32. */
-export const nearest = memory.data(64, 64);
-/** Per row of the batch, in the low 16 bits of a word, a lower bound in grid units on that centre's lead. */
-export const leads = memory.data(64, 64);
+const scores = memory.data(256 << 8, 64); // per block and centre, 16 rows
+const seconds = memory.data(256, 64);
+const candidates = memory.data(256);
+const bests = memory.data(256, 64);
+const flags = memory.data(16, 16); // a bit per row: 64 for doubt, then 64 for change
+// Vectors that V8 would otherwise make again in every turn of a loop.
+const MASK = memory.data(16, 16);
+const ABOVE = memory.data(16, 16);
+const BELOW = memory.data(16, 16);
+const MARGIN = memory.data(16, 16);
+const HALF = memory.data<f32>([8388607.5, 8388607.5, 8388607.5, 8388607.5], 16);
+const WHOLE = memory.data<f32>([8388608, 8388608, 8388608, 8388608], 16);
 
-export function squaredDistance(a: usize, b: usize, length: usize): f64 {
-  let even = f64x2.splat(0);
-  let odd = even;
-  const bytes = length << 3;
-  let at: usize = 0;
-  for (; at + 32 <= bytes; at += 32) {
-    const first = f64x2.sub(v128.load(a + at), v128.load(b + at));
-    const second = f64x2.sub(v128.load(a + at, 16), v128.load(b + at, 16));
-    even = f64x2.add(even, f64x2.mul(first, first));
-    odd = f64x2.add(odd, f64x2.mul(second, second));
-  }
-  even = f64x2.add(even, odd);
-  let sum = f64x2.extract_lane(even, 0) + f64x2.extract_lane(even, 1);
-  for (; at < bytes; at += 8) {
-    const difference = load<f64>(a + at) - load<f64>(b + at);
-    sum += difference * difference;
-  }
-  return sum;
-}
+let data: usize = 0;
+let centres: usize = 0;
+let columns: usize = 0;
 
-/** Rounds a vector to the grid, stores half its squared norm, and returns the length of what was lost. */
-function toGrid(from: usize, factor: f64, to: usize, halfNorm: usize): f64 {
-  let norm: i32 = 0;
-  let lost: f64 = 0;
-  for (let column: usize = 0; column < columns; column++) {
-    const exact = load<f64>(from + (column << 3)) * factor;
-    const rounded = f64.nearest(exact);
-    // Adding 1.5 · 2^52 leaves the integer in the low bits.
-    const whole = <i32>reinterpret<i64>(rounded + 6755399441055744.0);
-    store<i16>(to + (column << 1), whole);
-    norm += whole * whole;
-    lost += (exact - rounded) * (exact - rounded);
-  }
-  store<i32>(halfNorm, norm >> 1);
-  return Math.sqrt(lost);
-}
-
-export function prepareRows(values: usize, rows: usize, width: usize): void {
-  data = values;
+/** The rows and the centres are arrays of `width` f64, and stay in place. Call after `prepareGrid`. */
+export function prepareNearest(rowValues: usize, centreValues: usize, width: usize): void {
+  data = rowValues;
+  centres = centreValues;
   columns = width;
-  pairs = (width + 1) >> 1;
-  gridStride = ((width + 7) & ~7) << 1;
-  gridRows = reserve(rows * gridStride);
-  rowHalfNorms = reserve(rows << 2);
-  gridCentres = reserve(256 * gridStride);
-  centreHalfNorms = reserve(256 << 2);
-  transposed = reserve(gridStride << 4);
-  const origin = reserve(width << 3);
-  let reach: f64 = 0;
-  for (let row: usize = 0; row < rows; row++) {
-    reach = max(reach, squaredDistance(data + ((row * width) << 3), origin, width));
+  v128.store(MASK, i32x4.splat(labelMask));
+  v128.store(ABOVE, i32x4.splat(3 * labelMask + 1));
+  v128.store(BELOW, i32x4.splat(2 * labelMask));
+}
+
+/** A distance in the data as a lead, rounded up. */
+export function toLead(distance: f64): u32 {
+  return <u32>(distance * scale * Math.SQRT1_2) + 1;
+}
+
+/** Call after centres were set. The margin is what the grid, and f32's square roots, can add to a lead. */
+export function updateMargin(): void {
+  v128.store(MARGIN, f32x4.splat(<f32>(Math.SQRT2 * roundingError + 0.1)));
+}
+
+/** The nearest centre of a row of the last batch. */
+export function nearestOf(place: usize): usize {
+  return load<i32>(place << 2, bests) & labelMask;
+}
+
+/** Compares in f64 the centres that may be nearest; ties go to the lower centre. */
+function settle(place: usize, row: usize, tag: i32, k: usize): void {
+  const high = tag + 3 * labelMask + 1;
+  const reach = Math.sqrt(<f64>(load<i32>(place << 2, bests) + high)) + <f64>load<f32>(MARGIN);
+  const limit = reach * reach - <f64>(tag - 2 * labelMask);
+  const first = scores + (((place / BLOCK) * k) << 6) + ((place % BLOCK) << 2);
+  let count: usize = 0;
+  for (let at = first; at < first + (k << 6); at += 64) {
+    store<u8>(count, load<i32>(at) & labelMask, candidates);
+    count += <usize>(<f64>load<i32>(at) <= limit);
   }
-  scale = RADIUS / Math.sqrt(max(reach, 1e-200));
-  rowResidual = 0;
-  for (let row: usize = 0; row < rows; row++) {
-    const from = data + ((row * width) << 3);
-    rowResidual = max(
-      rowResidual,
-      toGrid(from, scale, gridRows + row * gridStride, rowHalfNorms + (row << 2)),
-    );
-  }
-}
-
-export function forgetCentres(): void {
-  centreResidual = 0;
-}
-
-export function setCentre(centre: usize, values: usize): void {
-  const lost = toGrid(values, -scale, gridCentres + centre * gridStride, centreHalfNorms + (centre << 2));
-  centreResidual = max(centreResidual, lost);
-}
-
-function transposeBatch(list: usize): void {
-  const stride = gridStride;
-  const grid = gridRows;
-  const to = transposed;
-  for (let quad: usize = 0; quad < 64; quad += 16) {
-    const a = grid + load<u32>(list + quad) * stride;
-    const b = grid + load<u32>(list + quad, 4) * stride;
-    const c = grid + load<u32>(list + quad, 8) * stride;
-    const d = grid + load<u32>(list + quad, 12) * stride;
-    for (let at: usize = 0; at < stride; at += 16) {
-      inline.always(storeTransposed(to + quad + (at << 4), 64, a + at, b + at, c + at, d + at));
-    }
-  }
-}
-
-/** Writes the 4 × 4 words at `a`, `b`, `c` and `d` as four columns, `stride` bytes apart. */
-export function storeTransposed(to: usize, stride: usize, a: usize, b: usize, c: usize, d: usize): void {
-  const first = v128.load(a);
-  const second = v128.load(b);
-  const third = v128.load(c);
-  const fourth = v128.load(d);
-  const topLeft = v128.shuffle<i32>(first, second, 0, 4, 1, 5);
-  const topRight = v128.shuffle<i32>(first, second, 2, 6, 3, 7);
-  const bottomLeft = v128.shuffle<i32>(third, fourth, 0, 4, 1, 5);
-  const bottomRight = v128.shuffle<i32>(third, fourth, 2, 6, 3, 7);
-  v128.store(to, v128.shuffle<i64>(topLeft, bottomLeft, 0, 2));
-  v128.store(to + stride, v128.shuffle<i64>(topLeft, bottomLeft, 1, 3));
-  v128.store(to + 2 * stride, v128.shuffle<i64>(topRight, bottomRight, 0, 2));
-  v128.store(to + 3 * stride, v128.shuffle<i64>(topRight, bottomRight, 1, 3));
-}
-
-/** Scores the batch against two centres at a time, with all eight sums in registers. */
-function scoreBatch(k: usize): void {
-  const stride = gridStride;
-  const start = transposed;
-  const end = start + (pairs << 6);
-  for (let centre: usize = 0; centre < k; centre += 2) {
-    let a0 = v128.load32_splat(centreHalfNorms + (centre << 2));
-    let b0 = v128.load32_splat(centreHalfNorms + (centre << 2), 4);
-    let a1 = a0;
-    let a2 = a0;
-    let a3 = a0;
-    let b1 = b0;
-    let b2 = b0;
-    let b3 = b0;
-    let from = gridCentres + centre * stride;
-    let at = start;
-    do {
-      const a = v128.load32_splat(from);
-      const b = v128.load32_splat(from + stride);
-      let x = v128.load(at);
-      a0 = i32x4.add(a0, i32x4.dot_i16x8_s(x, a));
-      b0 = i32x4.add(b0, i32x4.dot_i16x8_s(x, b));
-      x = v128.load(at, 16);
-      a1 = i32x4.add(a1, i32x4.dot_i16x8_s(x, a));
-      b1 = i32x4.add(b1, i32x4.dot_i16x8_s(x, b));
-      x = v128.load(at, 32);
-      a2 = i32x4.add(a2, i32x4.dot_i16x8_s(x, a));
-      b2 = i32x4.add(b2, i32x4.dot_i16x8_s(x, b));
-      x = v128.load(at, 48);
-      a3 = i32x4.add(a3, i32x4.dot_i16x8_s(x, a));
-      b3 = i32x4.add(b3, i32x4.dot_i16x8_s(x, b));
-      from += 4;
-      at += 64;
-    } while (at < end);
-    const to = scores + (centre << 6);
-    v128.store(to, a0);
-    v128.store(to, a1, 16);
-    v128.store(to, a2, 32);
-    v128.store(to, a3, 48);
-    v128.store(to, b0, 64);
-    v128.store(to, b1, 80);
-    v128.store(to, b2, 96);
-    v128.store(to, b3, 112);
-  }
-}
-
-/** Among the centres whose score is at most `limit`, the nearest in f64; ties go to the lower centre. */
-function settle(row: usize, lane: usize, limit: f64, centres: usize, k: usize): i32 {
   const bytes = columns << 3;
   let best: usize = 0;
   let least = Infinity;
-  for (let centre: usize = 0; centre < k; centre++) {
-    if (<f64>load<i32>(scores + (centre << 6) + lane) > limit) continue;
+  for (let at: usize = 0; at < count; at++) {
+    const centre = <usize>load<u8>(at, candidates);
     const distance = squaredDistance(data + row * bytes, centres + centre * bytes, columns);
-    if (distance < least) {
-      least = distance;
-      best = centre;
-    }
+    best = select(centre, best, distance < least);
+    least = min(distance, least);
   }
-  return <i32>best;
+  store<u32>(place << 2, best, bests);
 }
 
-/** Stores the leads of four rows from their two best scores. Returns a bit for each row that is too close to call. */
-function storeLeads(list: usize, quad: usize, best: v128, second: v128, margin: v128): i32 {
-  const table = rowHalfNorms;
-  let norms = v128.load32_zero(table + (load<u32>(list + quad) << 2));
-  norms = v128.load32_lane(table + (load<u32>(list + quad, 4) << 2), norms, 1);
-  norms = v128.load32_lane(table + (load<u32>(list + quad, 8) << 2), norms, 2);
-  norms = v128.load32_lane(table + (load<u32>(list + quad, 12) << 2), norms, 3);
-  // A score plus the row's half norm is half a squared distance, less at most 1 from rounding down.
-  const near = f32x4.convert_i32x4_s(i32x4.abs(i32x4.add(best, norms)));
-  const far = f32x4.convert_i32x4_s(i32x4.max_s(i32x4.add(second, norms), i32x4.splat(0)));
-  const upper = f32x4.add(f32x4.sqrt(f32x4.add(f32x4.add(near, near), v128.load(constants))), margin);
-  const lead = f32x4.sub(f32x4.sqrt(f32x4.add(far, far)), upper);
-  // Adding 2^23 − 1/2 rounds down, and leaves the integer in the low bits.
-  const whole = f32x4.add(i32x4.max_s(lead, v128.load(constants, 16)), v128.load(constants, 32));
-  v128.store(leads + quad, whole);
-  v128.store(uppers + quad, upper);
-  return i32x4.bitmask(lead) << (<i32>(quad >> 2));
+function leadsOf(at: usize, tags: usize): v128 {
+  const tag = v128.load(tags + at);
+  const near = i32x4.add(v128.load(at, bests), i32x4.add(tag, v128.load(ABOVE)));
+  const far = i32x4.sub(
+    i32x4.max_s(i32x4.add(v128.load(at, seconds), tag), v128.load(BELOW)),
+    v128.load(BELOW),
+  );
+  const upper = f32x4.add(f32x4.sqrt(f32x4.convert_i32x4_s(near)), v128.load(MARGIN));
+  return f32x4.sub(f32x4.sqrt(f32x4.convert_i32x4_s(far)), upper);
 }
 
-/** Fills `nearest` and `leads` for the 16 rows numbered at `list`. `k` is at least 2. */
-export function findNearest(list: usize, centres: usize, k: usize): void {
-  transposeBatch(list);
-  scoreBatch(k);
-  const margin = f32x4.splat(<f32>(2 * (rowResidual + centreResidual) + 0.1));
-  const end = scores + (k << 6);
-  let doubtful = 0;
-  for (let quad: usize = 0; quad < 64; quad += 32) {
-    let best = v128.load(scores + quad);
-    let nextBest = v128.load(scores + quad, 16);
-    let second = i32x4.splat(i32.MAX_VALUE);
-    let nextSecond = second;
-    let winner = i32x4.splat(0);
-    let nextWinner = winner;
-    let centre = winner;
-    let at = scores + quad + 64;
-    const minusOne = i32x4.splat(-1);
-    do {
-      const score = v128.load(at);
-      const nextScore = v128.load(at, 16);
-      centre = i32x4.sub(centre, minusOne);
-      winner = i32x4.max_s(winner, v128.and(centre, i32x4.gt_s(best, score)));
-      second = i32x4.min_s(second, i32x4.max_s(best, score));
-      best = i32x4.min_s(best, score);
-      nextWinner = i32x4.max_s(nextWinner, v128.and(centre, i32x4.gt_s(nextBest, nextScore)));
-      nextSecond = i32x4.min_s(nextSecond, i32x4.max_s(nextBest, nextScore));
-      nextBest = i32x4.min_s(nextBest, nextScore);
-      at += 64;
-    } while (at < end);
-    v128.store(nearest + quad, winner);
-    v128.store(nearest + quad, nextWinner, 16);
-    doubtful |= inline.always(storeLeads(list, quad, best, second, margin));
-    doubtful |= inline.always(storeLeads(list, quad + 16, nextBest, nextSecond, margin));
+/** Adding 2^23 − 1/2 rounds down, and leaves the integer in the low bits. A negative lead stays negative. */
+function wholePart(leads: v128): v128 {
+  return i32x4.sub(f32x4.add(leads, v128.load(HALF)), v128.load(WHOLE));
+}
+
+/** Where the best score names another centre than the tag, a number from 1 to 255. */
+function changes(at: usize, tags: usize): v128 {
+  return v128.and(v128.xor(v128.load(at, bests), v128.load(tags + at)), v128.load(MASK));
+}
+
+/**
+ * Looks at `count` rows, given as their numbers, blocks and tags. Writes at `leads`, as u16, a lower bound on how
+ * far each row's nearest centre leads the next. Returns a bit for each row whose label may not be its tag's.
+ */
+export function findNearest(
+  list: usize,
+  count: usize,
+  blocks: usize,
+  tags: usize,
+  k: usize,
+  leads: usize,
+): u64 {
+  for (let first: usize = 0; first < count; first += BLOCK) {
+    const own = scores + ((first * k) << 2);
+    scoreBlock(blocks + first * rowBytes, k, own);
+    pickTwo(own, k, bests + (first << 2), seconds + (first << 2));
   }
-  for (; doubtful; doubtful &= doubtful - 1) {
-    const lane = <usize>(ctz(doubtful) << 2);
-    const row = load<u32>(list + lane);
-    const upper = <f64>load<f32>(uppers + lane);
-    const limit = 0.5 * upper * upper - <f64>load<i32>(rowHalfNorms + (row << 2));
-    store<i32>(nearest + lane, settle(row, lane, limit, centres, k));
+  for (let at: usize = 0; at < count << 2; at += 32) {
+    const low = inline.always(leadsOf(at, tags));
+    const high = inline.always(leadsOf(at + 16, tags));
+    v128.store(
+      leads + (at >> 1),
+      i16x8.narrow_i32x4_u(inline.always(wholePart(low)), inline.always(wholePart(high))),
+    );
+    const differs = i16x8.neg(
+      i16x8.narrow_i32x4_s(inline.always(changes(at, tags)), inline.always(changes(at + 16, tags))),
+    );
+    const signs = i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(low, high), differs));
+    store<u8>(at >> 5, signs, flags);
+    store<u8>(at >> 5, signs >> 8, flags + 8);
   }
+  const present = u64.MAX_VALUE >> (BATCH - count);
+  const doubtful = load<u64>(flags) & present;
+  for (let rest = doubtful; rest; rest &= rest - 1) {
+    const place = <usize>ctz(rest);
+    settle(place, load<u32>(list + (place << 2)), load<i32>(tags + (place << 2)), k);
+  }
+  return (load<u64>(flags, 8) & present) | doubtful;
 }

@@ -1,10 +1,11 @@
 // The best spanning tree of the pairs between two blocks of leaves, or within one, from their count matrix.
 // An edge that is not in its own blocks' tree cannot be in the tree of all leaves.
 import { reserve } from "../common/heap";
-import { Band } from "./band";
+import { Band, TILE } from "./band";
 import { bestPlace, edgeAt, leafAt, offerTile, openPlaces, prepareFrontier, take } from "./frontier";
-import { storeTransposed } from "./nearest";
-import { common, compareTiles, counts, TILE } from "./tile";
+import { openStrip, STRIP_TILES } from "./strip";
+import { common, counts, countTile, ROW_BYTES } from "./tile-counts";
+import { storeTransposed } from "./vectors";
 
 export const BLOCK_TILES: usize = 16;
 
@@ -19,13 +20,13 @@ export function prepareSpanning(partitions: u32, tiles: usize): void {
   prepareFrontier(partitions, 2 * side);
 }
 
-/** Copies the tile just compared to `direct`, and its transpose to `mirror`. */
-function storeTile(varies: bool, direct: usize, mirror: usize): void {
+/** Copies a tile of the counts just made, which are in `rows` rows, to `direct`, and its transpose to `mirror`. */
+function storeTile(tile: usize, rows: usize, direct: usize, mirror: usize): void {
   const base = i32x4.splat(common);
-  const keep = i32x4.splat(varies ? -1 : 0);
+  const keep = i32x4.splat(rows > 0 ? -1 : 0);
   const step = stride;
   for (let leaf: usize = 0; leaf < TILE; leaf++) {
-    const from = counts + ((leaf * TILE) << 2);
+    const from = tile + (rows > 1 ? leaf * ROW_BYTES : 0);
     const to = direct + leaf * step;
     for (let at: usize = 0; at < TILE << 2; at += 32) {
       v128.store(to + at, i32x4.add(base, v128.and(keep, v128.load(from + at))));
@@ -48,22 +49,20 @@ export function spanBlocks(a: Band, i: usize, b: Band, j: usize, out: usize): us
   const aSize = min(side, a.size - i * TILE);
   const bSize = min(side, b.size - j * TILE);
   const second = within ? 0 : side;
-  for (let row: usize = 0; row < aSize; row += TILE) {
-    const end = within ? row + 1 : bSize;
-    for (let column: usize = 0; column < end; column += TILE) {
-      const varies = compareTiles(
-        a.labels,
-        a.summaries,
-        i + row / TILE,
-        b.labels,
-        b.summaries,
-        j + column / TILE,
-      );
-      storeTile(
-        varies,
-        matrix + row * stride + (column << 2),
-        matrix + (second + column) * stride + (row << 2),
-      );
+  for (let first: usize = 0; first < bSize; first += STRIP_TILES * TILE) {
+    openStrip(b, j + first / TILE);
+    for (let row = within ? first : 0; row < aSize; row += TILE) {
+      const rows = countTile(a, i + row / TILE);
+      const end = min(first + STRIP_TILES * TILE, within ? row + 1 : bSize);
+      for (let column = first; column < end; column += TILE) {
+        const direct = matrix + row * stride + (column << 2);
+        storeTile(
+          counts + ((column - first) << 2),
+          rows,
+          direct,
+          matrix + (second + column) * stride + (row << 2),
+        );
+      }
     }
   }
   openPlaces(0, side, a.leaves + ((i * TILE) << 2), aSize);
@@ -82,5 +81,6 @@ export function spanBlocks(a: Band, i: usize, b: Band, j: usize, out: usize): us
     place = bestPlace(second + bSize);
     store<u64>(out + (edge << 3), edgeAt(place));
   }
+  take(place);
   return edges;
 }

@@ -1,5 +1,5 @@
-import { type LabelSet, partitionAt, UNSEEN } from "../../core/partition.ts";
-import { againstClasses, type Classes, fromSquares, sortClasses } from "../../indices/adjusted-rand.ts";
+import { type LabelSet, partitionAt, UNSEEN, wholeGroup } from "../../core/partition.ts";
+import { againstClasses, type Classes, sortClasses } from "../../indices/adjusted-rand.ts";
 import { type DistinctRows, distinctRows } from "./distinct.ts";
 import { withKernels } from "./kernels.ts";
 
@@ -14,30 +14,20 @@ function lightFirst({ firstRows, weights }: DistinctRows): Pick<DistinctRows, "f
   return sorted;
 }
 
-function sumWithEarlier(a: number, squares: Float64Array, own: Float64Array, rows: number): number {
-  let sum = 0;
-  for (let b = 0; b < a; b++) sum += fromSquares(squares[b], own[a], own[b], rows);
-  return sum;
-}
-
-function sumOverWholePairs(labels: LabelSet): number {
+/** The sum over all pairs of partitions, or null if one has unseen rows. */
+function sumOverWholePairs(labels: LabelSet): number | null {
   const { firstRows, weights } = lightFirst(distinctRows(labels));
   return withKernels((kernels) => {
     const rows = kernels.put(firstRows);
-    const read = kernels.reader(labels);
-    const out = kernels.reserve(8 * (labels.count + 16));
-    kernels.call.prepareContingency(labels.count, weights.length, kernels.put(weights));
-    for (let at = 0; at < labels.count; at++) {
-      kernels.call.setPartition(at, read(at), rows);
-    }
-    const squares = kernels.view(Float64Array, out, labels.count);
-    const own = new Float64Array(labels.count);
+    kernels.call.prepareAgreement(labels.count, weights.length, kernels.put(weights));
+    let whole = true;
+    kernels.eachRun(labels, wholeGroup(labels), (run, first, count) => {
+      whole = kernels.call.setPartitions(run, first, count, labels.rows, rows) < UNSEEN;
+      return whole;
+    });
+    if (!whole) return null;
     let sum = 0;
-    for (let a = 0; a < labels.count; a++) {
-      kernels.call.squaredCells(a, out);
-      own[a] = squares[a];
-      sum += sumWithEarlier(a, squares, own, labels.rows);
-    }
+    for (let at = 0; at < labels.count; at++) sum += kernels.call.agreeWithEarlier(at, labels.rows);
     return sum;
   });
 }
@@ -56,7 +46,7 @@ function sumOverResampledPairs(labels: LabelSet): number {
 
 /** The mean adjusted Rand index over all pairs of at least two partitions. */
 export function meanAdjustedRand(labels: LabelSet): number {
-  const sum = labels.data.includes(UNSEEN) ? sumOverResampledPairs(labels) : sumOverWholePairs(labels);
+  const sum = sumOverWholePairs(labels) ?? sumOverResampledPairs(labels);
   return sum / ((labels.count * (labels.count - 1)) / 2);
 }
 

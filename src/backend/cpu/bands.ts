@@ -1,10 +1,10 @@
-import { type Group, type LabelSet, rangeGroup } from "../../core/partition.ts";
+import { type Group, type LabelSet, wholeGroup } from "../../core/partition.ts";
 import type { Tree } from "../../core/tree.ts";
 import { type DistinctRows, distinctRows } from "./distinct.ts";
-import { Forest } from "./forest.ts";
+import { Forest, treeOf } from "./forest.ts";
 import { type Kernels, withKernels } from "./kernels.ts";
 
-/** Leaves per tile, as in `wasm/kernels/tile.ts`. */
+/** Leaves per tile, as in `wasm/kernels/band.ts`. */
 export const TILE = 32;
 /** Up to this many partitions, counting every pair beats skipping tiles and storing blocks of counts. */
 const DIRECT_MEMBERS = 100;
@@ -26,39 +26,49 @@ export interface BandPair {
   leaves: number;
 }
 
+/** Lays out in tiles the labels that the partitions in `group` give `rows`. Returns their address. */
+export function packRows(kernels: Kernels, labels: LabelSet, group: Group, rows: Uint32Array): number {
+  const members = group.length;
+  const tiles = Math.ceil(rows.length / TILE);
+  const padded = new Uint32Array(tiles * TILE).fill(rows[rows.length - 1]);
+  padded.set(rows);
+  const packed = kernels.reserve(tiles * TILE * members);
+  const picked = kernels.put(padded);
+  kernels.eachRun(labels, group, (run, first, count) =>
+    kernels.call.packPartitions(run, count, labels.rows, picked, tiles, packed + first * TILE, members),
+  );
+  return packed;
+}
+
 export function packBand(labels: LabelSet, group: Group, distinct: DistinctRows, leaves: Uint32Array): Band {
-  const tiles = Math.ceil(leaves.length / TILE);
-  const rows = new Uint32Array(tiles * TILE).fill(distinct.firstRows[leaves[leaves.length - 1]]);
-  const weights = new Uint32Array(tiles * TILE);
+  const rows = new Uint32Array(leaves.length);
+  const weights = new Uint32Array(TILE * Math.ceil(leaves.length / TILE));
   for (let place = 0; place < leaves.length; place++) {
     rows[place] = distinct.firstRows[leaves[place]];
     weights[place] = distinct.weights[leaves[place]];
   }
-  return withKernels((kernels) => {
-    const bytes = tiles * TILE * group.length;
-    const packed = kernels.reserve(bytes);
-    const picked = kernels.put(rows);
-    const read = kernels.reader(labels);
-    for (let at = 0; at < group.length; at++) {
-      kernels.call.packPartition(read(group[at]), picked, tiles, packed + at * TILE, group.length);
-    }
-    return { labels: kernels.view(Uint8Array, packed, bytes).slice(), leaves, weights };
-  });
+  const bytes = weights.length * group.length;
+  const packed = withKernels((kernels) =>
+    kernels.view(Uint8Array, packRows(kernels, labels, group, rows), bytes).slice(),
+  );
+  return { labels: packed, leaves, weights };
 }
 
 function openBands(kernels: Kernels, pair: BandPair): { address: number; tiles: number }[] {
-  kernels.call.prepareTiles(pair.members);
   const open = ({ labels, leaves, weights }: Band): { address: number; tiles: number } => ({
     address: kernels.call.openBand(
       kernels.put(labels),
       kernels.put(leaves),
       kernels.put(weights),
       leaves.length,
+      pair.members,
     ),
     tiles: weights.length / TILE,
   });
   const first = open(pair.first);
-  return [first, pair.second ? open(pair.second) : first];
+  const second = pair.second ? open(pair.second) : first;
+  kernels.call.prepareCounts(first.address, second.address);
+  return [first, second];
 }
 
 /** Per count, the cells of the full rows × rows matrix that the pair covers. */
@@ -66,11 +76,11 @@ export function bandCells(pair: BandPair): Float64Array {
   return withKernels((kernels) => {
     const [a, b] = openBands(kernels, pair);
     const bins = kernels.reserve(32 * (pair.members + 1));
-    for (let tile = 0; tile < a.tiles; tile++) kernels.call.addToHistogram(a.address, tile, b.address, bins);
-    const quarters = kernels.view(BigUint64Array, bins, 4 * (pair.members + 1));
-    const cells = new Float64Array(pair.members + 1);
-    for (let at = 0; at < quarters.length; at++) cells[at >> 2] += Number(quarters[at]);
-    return cells;
+    const stripTiles: number = kernels.call.STRIP_TILES.value;
+    for (let tile = 0; tile < b.tiles; tile += stripTiles)
+      kernels.call.addToHistogram(a.address, b.address, tile, bins);
+    kernels.call.sumBins(bins, pair.members + 1);
+    return kernels.view(Float64Array, bins, pair.members + 1).slice();
   });
 }
 
@@ -91,17 +101,21 @@ function spanBands(pair: BandPair): Forest {
   });
 }
 
-function growBand(pair: BandPair): Forest {
+function growTree(labels: LabelSet): Tree {
+  const { firstRows, leafOf } = distinctRows(labels);
   return withKernels((kernels) => {
-    kernels.call.startPrim(openBands(kernels, pair)[0].address, pair.members);
-    const count = pair.first.leaves.length - 1;
+    const rows = kernels.put(firstRows);
+    kernels.call.startPrim(firstRows.length, labels.count);
+    kernels.eachRun(labels, wholeGroup(labels), (run, first, count) =>
+      kernels.call.addPartitions(run, first, count, labels.rows, rows),
+    );
+    const count = firstRows.length - 1;
     const edges = kernels.reserve(8 * count);
     for (let first = 0; first < count; first += EDGES_PER_CALL) {
       kernels.call.growTree(Math.min(EDGES_PER_CALL, count - first), edges + 8 * first);
     }
-    const forest = new Forest(pair.leaves);
-    forest.add(kernels.view(BigUint64Array, edges, count));
-    return forest;
+    kernels.view(BigUint64Array, edges, count).sort();
+    return treeOf(kernels, edges, count, leafOf, labels.count);
   });
 }
 
@@ -112,7 +126,7 @@ export function bandEdges(pair: BandPair): BigUint64Array {
 
 function asOneBand(labels: LabelSet): { pair: BandPair; leafOf: Uint32Array } {
   const distinct = distinctRows(labels);
-  const first = packBand(labels, rangeGroup(0, labels.count), distinct, distinct.order);
+  const first = packBand(labels, wholeGroup(labels), distinct, distinct.order);
   return {
     pair: { first, second: null, members: labels.count, leaves: first.leaves.length },
     leafOf: distinct.leafOf,
@@ -125,6 +139,7 @@ export function groupCells(labels: LabelSet): Float64Array {
 }
 
 export function groupTree(labels: LabelSet): Tree {
+  if (labels.count <= DIRECT_MEMBERS) return growTree(labels);
   const { pair, leafOf } = asOneBand(labels);
-  return (labels.count <= DIRECT_MEMBERS ? growBand : spanBands)(pair).tree(leafOf, labels.count);
+  return spanBands(pair).tree(leafOf, labels.count);
 }

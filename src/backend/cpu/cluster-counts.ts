@@ -1,4 +1,4 @@
-import { type LabelSet, seenLabels, UNSEEN } from "../../core/partition.ts";
+import { type LabelSet, seenLabels, UNSEEN, wholeGroup } from "../../core/partition.ts";
 import { withKernels } from "./kernels.ts";
 
 export interface Clusters {
@@ -12,12 +12,11 @@ function countWithClusters(labels: LabelSet, { clusterOf, k }: Clusters): Uint32
   const width = 4 * Math.ceil((k + 1) / 4);
   return withKernels((kernels) => {
     const clusters = kernels.put(clusterOf);
-    const read = kernels.reader(labels);
     const table = kernels.reserve(256 * 4 * width);
     const out = kernels.reserve(4 * rows * width);
-    for (let at = 0; at < labels.count; at++) {
-      kernels.call.addClusterCounts(read(at), clusters, rows, k, width, table, out);
-    }
+    kernels.eachRun(labels, wholeGroup(labels), (run, _first, count) =>
+      kernels.call.addClusterCounts(run, count, clusters, rows, k, width, table, out),
+    );
     const totals = kernels.view(Uint32Array, out, rows * width);
     const counts = new Uint32Array(rows * k);
     for (let row = 0; row < rows; row++) {

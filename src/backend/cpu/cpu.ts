@@ -1,11 +1,14 @@
 import type { Matrix } from "../../core/matrix.ts";
 import type { Group, LabelSet } from "../../core/partition.ts";
 import type { Step } from "../../core/progress.ts";
+import type { Linkage, Tree } from "../../core/tree.ts";
 import type { MemberPlan } from "../../ensemble/plan.ts";
 import type { Classes } from "../../indices/adjusted-rand.ts";
+import { ConsensusDistribution } from "../../indices/distribution.ts";
 import { Pool } from "../../parallel/pool.ts";
 import type { Backend, BackendInfo, Partitions } from "../backend.ts";
 import { addInto, eachGroup } from "./batches.ts";
+import { denseLanes } from "./dense.ts";
 import type { DistinctRows } from "./distinct.ts";
 import { packMembers } from "./members.ts";
 import { CpuPartitions } from "./partitions.ts";
@@ -70,6 +73,22 @@ export class Cpu implements Backend {
 
   distinctRows(labels: LabelSet, groups: Group[], step: Step): Promise<DistinctRows[]> {
     return this.#pool.map("distinctRows", eachGroup(labels, groups), step);
+  }
+
+  /** Per group, the tree from a whole matrix of 1 − M, where M is the times together over the times seen together. */
+  denseTrees(labels: LabelSet, groups: Group[], linkage: Linkage, step: Step): Promise<Tree[]> {
+    const lanes = denseLanes(labels.rows, this.#pool.width);
+    return this.#pool.map("denseTree", { ...eachGroup(labels, groups), shared: { linkage }, lanes }, step);
+  }
+
+  /** Per group, the spread of that M over all pairs of rows. */
+  async resampledDistributions(
+    labels: LabelSet,
+    groups: Group[],
+    step: Step,
+  ): Promise<ConsensusDistribution[]> {
+    const tallies = await this.#pool.map("resampledTallies", eachGroup(labels, groups), step);
+    return tallies.map((each, at) => new ConsensusDistribution(labels.rows, groups[at].length, each));
   }
 
   /** Per group of at least two partitions, the mean index over its pairs, on the rows that both saw. */

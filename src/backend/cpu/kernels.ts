@@ -1,38 +1,48 @@
 import base64 from "wasm:kernels";
-import { type LabelSet, partitionAt } from "../../core/partition.ts";
+import { type Group, type LabelSet, pickPartitions } from "../../core/partition.ts";
 import { instantiate } from "../../parallel/wasm.ts";
 
-const WHOLE_BYTES = 1 << 20;
+/** The labels that one call is given: they stay in cache, and no call is long. */
+const RUN_BYTES = 1 << 18;
 
 type KernelName =
   | "addClusterCounts"
+  | "addPartitions"
   | "addToHistogram"
+  | "agreeWithEarlier"
+  | "countSeen"
   | "countStrip"
+  | "cutRows"
   | "growTree"
+  | "keepForest"
   | "lloyd"
   | "lloydPairwise"
+  | "makeCells"
   | "measureRows"
   | "nearestOther"
+  | "numberLeaves"
   | "openBand"
-  | "packPartition"
-  | "prepareContingency"
+  | "packPartitions"
+  | "prepareAgreement"
+  | "prepareCounts"
   | "prepareLloyd"
   | "preparePairwise"
   | "prepareSpanning"
-  | "prepareTiles"
   | "release"
   | "reserve"
-  | "setPartition"
+  | "setPartitions"
   | "sortBy"
   | "spanBlocks"
-  | "squaredCells"
   | "startPrim"
-  | "startSort";
+  | "startSort"
+  | "sumBins"
+  | "unpackEdges";
 
 /** The exports of `wasm/kernels`, where each is described. Arrays are passed as addresses. */
 type Exports = Record<KernelName, (...args: number[]) => number> & {
   memory: WebAssembly.Memory;
   BLOCK_TILES: WebAssembly.Global;
+  STRIP_TILES: WebAssembly.Global;
 };
 
 type ViewType<View> = new (buffer: ArrayBuffer, address: number, length: number) => View;
@@ -54,14 +64,25 @@ export class Kernels {
     return address;
   }
 
-  /** Gives the address of a partition's labels, valid until it is next called. A small set is copied whole. */
-  reader(labels: LabelSet): (partition: number) => number {
-    if (labels.data.length <= WHOLE_BYTES) {
-      const start = this.put(labels.data);
-      return (partition) => start + partition * labels.rows;
+  /**
+   * Copies in the partitions of `group`, a run of them at a time and one after another. `visit` gets each
+   * run's address, its first place in the group and its length, and ends the walk by returning false.
+   */
+  eachRun(
+    labels: LabelSet,
+    group: Group,
+    visit: (address: number, first: number, count: number) => unknown,
+  ): void {
+    const { rows } = labels;
+    const total = group.length;
+    const most = Math.min(total, Math.ceil(RUN_BYTES / rows));
+    const slot = this.reserve(most * rows);
+    for (let first = 0; first < total; first += most) {
+      const count = Math.min(most, total - first);
+      const run = this.view(Uint8Array, slot, count * rows);
+      pickPartitions(labels, group.subarray(first, first + count), run);
+      if (visit(slot, first, count) === false) return;
     }
-    const slot = this.reserve(labels.rows);
-    return (partition) => this.put(partitionAt(labels, partition), slot);
   }
 
   /** A view that lasts until memory next grows. */

@@ -46,7 +46,8 @@ function makeSolver(kernels: Kernels, shared: MemberData, pairwise: boolean): So
   const { rows, columns } = shared.matrix;
   const data = kernels.put(shared.matrix.data);
   const measured = pairwise && measurePairs(kernels, data, shared);
-  if (!measured) kernels.call.prepareLloyd(data, rows, columns, shared.kMax);
+  if (measured) kernels.call.makeCells();
+  else kernels.call.prepareLloyd(data, rows, columns, shared.kMax);
   const run = measured ? kernels.call.lloydPairwise : kernels.call.lloyd;
   return (starts, ks) =>
     kernels.scope(() => {

@@ -46,7 +46,7 @@ export function combine(
   weight: (column: Float64Array, at: number) => number,
 ): Float64Array {
   const sum = new Float64Array(columns[0].length);
-  for (const [at, column] of columns.entries()) addMultiple(sum, weight(column, at), column);
+  for (let at = 0; at < columns.length; at++) addMultiple(sum, weight(columns[at], at), columns[at]);
   return sum;
 }
 
