@@ -1,4 +1,11 @@
-function addPartition(
+/**
+ * Adds to `totals` (rows × `width` u32), for each row and cluster, the cluster's rows that a partition puts with
+ * the row, and in column `k` a 1 if the partition saw the row. `width` is a multiple of 4 above `k`. `table` is
+ * 256 × `width` u32, zero before and after. Label 255 and cluster 255 join nothing.
+ *
+ * A call is kept this short because V8 swaps in optimised code only between calls.
+ */
+export function addClusterCounts(
   labels: usize,
   clusterOf: usize,
   rows: usize,
@@ -8,12 +15,14 @@ function addPartition(
   totals: usize,
 ): void {
   const bytes = width << 2;
-  memory.fill(table, 0, bytes << 8);
+  let labelCount: usize = 0;
   for (let row: usize = 0; row < rows; row++) {
-    const cell = table + load<u8>(labels + row) * bytes + (min<usize>(k, load<u8>(clusterOf + row)) << 2);
+    const label = <usize>load<u8>(labels + row);
+    const cell = table + label * bytes + (min<usize>(k, load<u8>(clusterOf + row)) << 2);
     store<u32>(cell, load<u32>(cell) + 1);
+    labelCount = max(labelCount, (label + 1) & 255);
   }
-  for (let label: usize = 0; label < 255; label++) store<u32>(table + label * bytes + (k << 2), 1);
+  for (let label: usize = 0; label < labelCount; label++) store<u32>(table + label * bytes + (k << 2), 1);
   memory.fill(table + 255 * bytes, 0, bytes);
   for (let row: usize = 0; row < rows; row++) {
     const from = table + load<u8>(labels + row) * bytes;
@@ -21,23 +30,5 @@ function addPartition(
     for (let at: usize = 0; at < bytes; at += 16)
       v128.store(to + at, i32x4.add(v128.load(to + at), v128.load(from + at)));
   }
-}
-
-/**
- * Adds to `totals` (rows × `width` u32), for each row and cluster, the cluster's rows that each partition of
- * a run puts with the row, and in column `k` a 1 if the partition saw the row. `width` is a multiple of 4 above `k`.
- * `table` is room for 256 × `width` u32. Label 255 and cluster 255 join nothing.
- */
-export function addClusterCounts(
-  run: usize,
-  count: usize,
-  clusterOf: usize,
-  rows: usize,
-  k: usize,
-  width: usize,
-  table: usize,
-  totals: usize,
-): void {
-  for (let at: usize = 0; at < count; at++)
-    addPartition(run + at * rows, clusterOf, rows, k, width, table, totals);
+  memory.fill(table, 0, labelCount * bytes);
 }

@@ -14,9 +14,11 @@ function countWithClusters(labels: LabelSet, { clusterOf, k }: Clusters): Uint32
     const clusters = kernels.put(clusterOf);
     const table = kernels.reserve(256 * 4 * width);
     const out = kernels.reserve(4 * rows * width);
-    kernels.eachRun(labels, wholeGroup(labels), (run, _first, count) =>
-      kernels.call.addClusterCounts(run, count, clusters, rows, k, width, table, out),
-    );
+    kernels.eachRun(labels, wholeGroup(labels), (run, _first, count) => {
+      for (let at = 0; at < count; at++) {
+        kernels.call.addClusterCounts(run + at * rows, clusters, rows, k, width, table, out);
+      }
+    });
     const totals = kernels.view(Uint32Array, out, rows * width);
     const counts = new Uint32Array(rows * k);
     for (let row = 0; row < rows; row++) {
