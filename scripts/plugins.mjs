@@ -9,7 +9,7 @@ import { rolldown } from "rolldown";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const COMPILER_FLAGS = ["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--use", "abort="];
 // These warn of 64-bit addresses and of vectors passed to JavaScript, which we never use; they would bury an error.
-const QUIET_FLAGS = ["--disableWarning", "112,201"];
+const QUIET_FLAGS = ["--disableWarning", "112", "--disableWarning", "201"];
 
 /** Compiles the AssemblyScript module in `folder`, unless `build/` holds the same sources compiled. */
 async function compileWasm(folder) {
