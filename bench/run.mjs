@@ -90,7 +90,7 @@ await orExit(async () => {
     "## Conditions",
     `${cpus()[0].model}, ${availableParallelism()} cores, ${process.platform}, Node ${process.versions.node}. ` +
       "stablek runs `--method paper` with 2,500 members. A time is the whole process unless it says otherwise, " +
-      "and the median of up to five runs where they fit in five seconds. " +
+      "and the median of the runs, up to 25, that start within five seconds. " +
       `MB is peak resident memory in millions of bytes. ${results.span}`,
     ...results.notes,
   );

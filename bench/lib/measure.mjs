@@ -61,7 +61,7 @@ export function measureStablek(args, options) {
 }
 
 /** Calls `run` up to `most` times, stopping once `budget` seconds are spent, and gives the median run. */
-export function medianRun(run, { most = 5, budget = 5 } = {}) {
+export function medianRun(run, { most = 25, budget = 5 } = {}) {
   const runs = [];
   for (let spent = 0; runs.length < most && spent < budget; spent += runs.at(-1).seconds) runs.push(run());
   runs.sort((a, b) => a.seconds - b.seconds);
