@@ -28,12 +28,13 @@ function denseOption(settings: Settings): string | null {
 /** The bytes in use at the peak, by what they hold. */
 function estimateBytes({ rows, columns }: Size, settings: Settings) {
   const { ensembles, ensembleSize, threads } = settings;
-  const workers = workersFor({ rows, columns, members: ensembles * ensembleSize }, threads);
+  const { workers, joins } = workersFor({ rows, columns, members: ensembles * ensembleSize }, threads);
+  const width = workers + (joins ? 1 : 0);
   return {
     labels: 2 * rows * ensembles * ensembleSize,
     trees: rows * ensembles * 20,
-    features: 16 * rows * columns + copyBytes({ rows, columns }) * Math.max(1, workers),
-    pairs: denseOption(settings) ? 4 * rows * rows * denseLanes(rows, workers) : 0,
+    features: 16 * rows * columns + copyBytes({ rows, columns }) * width,
+    pairs: denseOption(settings) ? 4 * rows * rows * denseLanes(rows, width) : 0,
   };
 }
 

@@ -22,7 +22,8 @@ export async function withEngine<Result>(
   options: EngineOptions,
   use: (engine: Engine) => Promise<Result>,
 ): Promise<Result> {
-  const cpu = new Cpu(workersFor(job, options.threads));
+  const { workers, joins } = workersFor(job, options.threads);
+  const cpu = new Cpu(workers, joins);
   try {
     const backend = await openBackend(options.backend ?? "auto", job, cpu);
     try {

@@ -3,17 +3,17 @@ import type { Step } from "../core/progress.ts";
 import type { Thread } from "../platform/thread.ts";
 import { buffersOf, type Reply, type Request, type Tasks } from "./tasks.ts";
 
-/** Requests sent ahead to each worker, so that it never waits for this thread. */
-const QUEUE_DEPTH = 2;
-/** Milliseconds that inline work may keep the thread. */
-const TURN = 30;
+/** Requests sent ahead to each worker, so that it never waits for this thread: more if this one runs tasks too. */
+const QUEUE_DEPTH = { idle: 2, joining: 4 };
+/** Milliseconds that tasks may keep this thread. Workers are fed only between its turns. */
+const TURN = { alone: 30, feeding: 1 };
 
 /** Many calls of one task. */
 export interface Batch<Task extends Tasks[string]> {
   count: number;
   /** Copied once to each worker. */
   shared?: Parameters<Task>[1];
-  /** The most workers to use; by default, all. */
+  /** The most threads to use; by default, all. */
   lanes?: number;
   /** Makes an input when it is needed. Its typed arrays are moved to the worker: give copies, not views. */
   input(index: number): Parameters<Task>[0];
@@ -65,21 +65,27 @@ class Lane {
 export class Pool<T extends Tasks> {
   readonly #tasks: T;
   readonly #lanes: Lane[];
+  readonly #joins: boolean;
 
-  /** `script` calls `serve(tasks)`. With no `workers`, the tasks run on this thread. */
-  constructor(tasks: T, script: string, workers: number) {
+  /**
+   * `script` calls `serve(tasks)`. This thread runs tasks if there are no `workers`, or beside them if it `joins`.
+   * A task that it has begun cannot be cancelled.
+   */
+  constructor(tasks: T, script: string, workers: number, joins = false) {
     this.#tasks = tasks;
+    this.#joins = joins || workers === 0;
     this.#lanes = Array.from({ length: workers }, () => new Lane(script));
   }
 
   /** How many tasks run at once. */
   get width(): number {
-    return Math.max(1, this.#lanes.length);
+    return this.#lanes.length + (this.#joins ? 1 : 0);
   }
 
   async run<Name extends keyof T & string>(task: Name, batch: Batch<T[Name]>, step: Step): Promise<void> {
     step.report(0);
-    if (this.#lanes.length === 0) return this.#runInline(task, batch, step);
+    const width = Math.min(this.width, batch.lanes ?? this.width);
+    const lanes = this.#lanes.slice(0, this.#joins ? width - 1 : width);
     let started = 0;
     let finished = 0;
     const feed = async (lane: Lane, spare: number): Promise<void> => {
@@ -90,12 +96,25 @@ export class Pool<T extends Tasks> {
         step.report(++finished / batch.count);
       }
     };
+    const join = async (): Promise<void> => {
+      const turn = lanes.length > 0 ? TURN.feeding : TURN.alone;
+      for (let turnEnds = performance.now() + turn; started < batch.count; ) {
+        const index = started++;
+        batch.output(this.#tasks[task](batch.input(index), batch.shared) as ReturnType<T[Name]>, index);
+        if (performance.now() > turnEnds) {
+          await breathe();
+          turnEnds = performance.now() + turn;
+        }
+        step.report(++finished / batch.count);
+      }
+    };
     const cancel = (): void => this.dispose(step.signal?.reason);
     step.signal?.addEventListener("abort", cancel);
     try {
-      const depths = Array.from({ length: QUEUE_DEPTH }, (_, depth) => depth);
-      const lanes = this.#lanes.slice(0, batch.lanes);
-      await Promise.all(depths.flatMap((depth) => lanes.map((lane) => feed(lane, depth * lanes.length))));
+      const [length, spare] = this.#joins ? [QUEUE_DEPTH.joining, 1] : [QUEUE_DEPTH.idle, 0];
+      const depths = Array.from({ length }, (_, depth) => depth);
+      const feeds = depths.flatMap((depth) => lanes.map((lane) => feed(lane, spare + depth * width)));
+      await Promise.all(this.#joins ? [...feeds, join()] : feeds);
     } finally {
       started = batch.count;
       step.signal?.removeEventListener("abort", cancel);
@@ -118,21 +137,5 @@ export class Pool<T extends Tasks> {
 
   dispose(reason: unknown = new Error("The workers were stopped.")): void {
     for (const lane of this.#lanes) lane.stop(reason);
-  }
-
-  async #runInline<Name extends keyof T & string>(
-    task: Name,
-    batch: Batch<T[Name]>,
-    step: Step,
-  ): Promise<void> {
-    let turnEnds = performance.now() + TURN;
-    for (let index = 0; index < batch.count; index++) {
-      batch.output(this.#tasks[task](batch.input(index), batch.shared) as ReturnType<T[Name]>, index);
-      if (performance.now() > turnEnds) {
-        await breathe();
-        turnEnds = performance.now() + TURN;
-      }
-      step.report((index + 1) / batch.count);
-    }
   }
 }

@@ -1,7 +1,7 @@
-let calls = 0;
+import { threadId } from "node:worker_threads";
 
 export const tasks = {
-  countCalls: () => ++calls,
+  thread: () => threadId,
   multiply: (input, shared) => input * shared,
   fail(message) {
     throw new Error(message);

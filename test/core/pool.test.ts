@@ -1,11 +1,14 @@
+import { threadId } from "node:worker_threads";
 import { expect, test } from "vitest";
 import { Step } from "../../src/core/progress.ts";
 import { Pool } from "../../src/parallel/pool.ts";
 import { tasks } from "./pool-tasks.ts";
 import script from "./pool-worker.ts?script";
 
-async function withPool(workers, use) {
-  const pool = new Pool(tasks, script, workers);
+const CREWS = [{ workers: 0 }, { workers: 1 }, { workers: 3 }, { workers: 2, joins: true }];
+
+async function withPool({ workers, joins }, use) {
+  const pool = new Pool(tasks, script, workers, joins);
   try {
     await use(pool);
   } finally {
@@ -13,8 +16,8 @@ async function withPool(workers, use) {
   }
 }
 
-test.each([0, 1, 3])("with %i workers, batches side by side each keep their own shared value", (workers) =>
-  withPool(workers, async (pool) => {
+test.each(CREWS)("with %j, batches side by side each keep their own shared value", (crew) =>
+  withPool(crew, async (pool) => {
     const times = (shared) =>
       pool.map("multiply", { count: 20, shared, input: (index) => index }, new Step());
     const table = (factor) => Array.from({ length: 20 }, (_, index) => index * factor);
@@ -22,20 +25,44 @@ test.each([0, 1, 3])("with %i workers, batches side by side each keep their own 
   }),
 );
 
-test.each([0, 2])("with %i workers, a task's error rejects its batch", (workers) =>
-  withPool(workers, (pool) =>
+test.each(CREWS)("with %j, a task's error rejects its batch", (crew) =>
+  withPool(crew, (pool) =>
     expect(pool.map("fail", { count: 5, input: () => "no luck" }, new Step())).rejects.toThrow("no luck"),
   ),
 );
 
 test("a batch uses no more workers than its lanes", () =>
-  withPool(3, async (pool) => {
-    const counts = await pool.map("countCalls", { count: 12, lanes: 2, input: () => null }, new Step());
-    expect(counts.filter((count) => count === 1)).toHaveLength(2);
+  withPool({ workers: 3 }, async (pool) => {
+    const threads = new Set(await pool.map("thread", { count: 12, lanes: 2, input: () => null }, new Step()));
+    expect(threads).not.toContain(threadId);
+    expect(threads.size).toBe(2);
   }));
 
+test.each([1, 2, 3])("a thread that joins takes tasks, and counts as one of a batch's %i lanes", (lanes) =>
+  withPool({ workers: 2, joins: true }, async (pool) => {
+    const threads = new Set(await pool.map("thread", { count: 12, lanes, input: () => null }, new Step()));
+    expect(threads).toContain(threadId);
+    expect(threads.size).toBe(lanes);
+  }),
+);
+
+test.each(CREWS)("with %j, a cancelled batch starts no more tasks", (crew) =>
+  withPool(crew, async (pool) => {
+    const controller = new AbortController();
+    let started = 0;
+    const batch = {
+      count: 1000,
+      shared: 1,
+      input: () => ++started,
+      output: () => controller.abort("enough"),
+    };
+    await expect(pool.run("multiply", batch, new Step({ signal: controller.signal }))).rejects.toBe("enough");
+    expect(started).toBeLessThan(12);
+  }),
+);
+
 test("cancelling stops a task that would never end", () =>
-  withPool(2, (pool) => {
+  withPool({ workers: 2 }, (pool) => {
     const step = new Step({ signal: AbortSignal.timeout(100) });
     return expect(pool.map("spin", { count: 5, input: () => null }, step)).rejects.toHaveProperty(
       "name",

@@ -25,9 +25,9 @@ export class Cpu implements Backend {
   readonly info: BackendInfo = { name: "cpu", adapter: "WebAssembly SIMD", software: true };
   readonly #pool: Pool<typeof tasks>;
 
-  /** With no `workers`, all runs on this thread. No result depends on their number. */
-  constructor(workers: number) {
-    this.#pool = new Pool(tasks, script, workers);
+  /** This thread works if there are no `workers`, or beside them if it `joins`. No result depends on either. */
+  constructor(workers: number, joins = false) {
+    this.#pool = new Pool(tasks, script, workers, joins);
   }
 
   async runMembers(
