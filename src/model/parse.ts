@@ -33,6 +33,7 @@ export function damagedModel(cause: string): InputError {
   return new InputError(`The model is damaged: ${cause}. Make it again with "stablek run --out".`);
 }
 
+/** Unlike the decoder in `#platform/base64`, this throws on damaged text, and shares no buffer. */
 function fromBase64(base64: string): ArrayBuffer {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

@@ -14,6 +14,13 @@ export function reserve(bytes: usize): usize {
   return start;
 }
 
+/** A new block that holds 0, 1, 2, … as `count` u32. */
+export function reserveRange(count: usize): usize {
+  const block = reserve(count << 2);
+  for (let at: usize = 0; at < count; at++) store<u32>(block + (at << 2), at);
+  return block;
+}
+
 /** Frees `block` and every block reserved after it. */
 export function release(block: usize): void {
   top = block;

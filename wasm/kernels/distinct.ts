@@ -1,6 +1,6 @@
 // Sorts rows by their labels, one partition at a time (a radix sort from the first partition on). Rows that
 // have agreed so far form a run; each run is sorted stably, so its first row stays its lowest.
-import { reserve } from "../common/heap";
+import { reserve, reserveRange } from "../common/heap";
 
 let order: usize = 0; // the sorted rows, u32
 let firsts: usize = 0; // per place, a byte: 1 where a run starts
@@ -12,14 +12,13 @@ let places: usize = 0;
 let seen: usize = 0;
 
 export function startSort(rows: usize): void {
-  order = reserve(rows << 2);
+  order = reserveRange(rows);
   firsts = reserve(rows);
   runs = reserve(rows << 2);
   nextRuns = reserve(rows << 2);
   sorted = reserve(rows << 2);
   places = reserve(256 << 2);
   seen = reserve(256);
-  for (let row: usize = 0; row < rows; row++) store<u32>(order + (row << 2), row);
   store<u8>(firsts, 1);
   store<u32>(runs, order);
   store<u32>(runs, order + (rows << 2), 4);

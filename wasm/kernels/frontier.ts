@@ -1,9 +1,9 @@
 // Prim's frontier: for each place outside the tree, its best edge into the tree.
 //
-// An edge is the u64 `(m − count) << 40 | lower leaf << 20 | higher leaf`, so that the merge order is the order
-// of the numbers. The best edge of each tile of places is kept too, which makes the next one quick to find.
+// The best edge of each tile of places is kept too, which makes the next one quick to find.
 import { reserve } from "../common/heap";
 import { TILE } from "./band";
+import { makeEdge } from "./edge";
 
 const TAKEN: i32 = i32.MAX_VALUE;
 /** Above every edge, and like them a positive number when read as an f64. Its bytes are all alike. */
@@ -44,13 +44,9 @@ export function edgeAt(place: usize): u64 {
   return load<u64>(bestEdges + (place << 3));
 }
 
-function edgeOf(count: u32, leaf: u32, other: u32): u64 {
-  return ((members - count) << 40) | ((<u64>min(leaf, other)) << 20) | max(leaf, other);
-}
-
 /** Offers one edge. A frontier takes these or whole tiles, not both. */
 export function offer(leaf: u32, count: u32, place: usize): void {
-  const edge = inline.always(edgeOf(count, leaf, leafAt(place)));
+  const edge = inline.always(makeEdge(members - count, leaf, leafAt(place)));
   const slot = tileEdges + ((place / TILE) << 3);
   store<u64>(bestEdges + (place << 3), min(edge, edgeAt(place)));
   store<u64>(slot, min(edge, load<u64>(slot)));
@@ -77,7 +73,7 @@ export function offerTile(leaf: u32, row: usize, first: usize): void {
     const at = <usize>(ctz(better) << 2);
     const count = load<u32>(row + at);
     const other = load<u32>(leaves + (first << 2) + at);
-    const edge = inline.always(edgeOf(count, leaf, other));
+    const edge = inline.always(makeEdge(members - count, leaf, other));
     store<u32>(heldCounts + at, count);
     store<u32>(heldLeaves + at, leaf);
     store<u64>(bestEdges + (first << 3) + (at << 1), edge);

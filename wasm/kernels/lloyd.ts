@@ -1,5 +1,5 @@
 // Lloyd's iteration for one member. Cluster sums are f64, and change only for rows that moved.
-import { reserve } from "../common/heap";
+import { reserve, reserveRange } from "../common/heap";
 import { bounds, due, listDueRows, prepareBounds, shifts } from "./bounds";
 import {
   allBlocks,
@@ -38,8 +38,7 @@ export function prepareLloyd(values: usize, height: usize, width: usize, kMax: u
   columns = width;
   centres = reserve((kMax * width) << 3);
   sums = reserve((kMax * width) << 3);
-  everyRow = reserve((height + BLOCK) << 2);
-  for (let row: usize = 0; row < height + BLOCK; row++) store<u32>(everyRow + (row << 2), row);
+  everyRow = reserveRange(height + BLOCK);
   prepareGrid(values, height, width, kMax, everyRow);
   prepareNearest(values, centres, width);
   prepareBounds(height);

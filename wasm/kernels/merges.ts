@@ -1,14 +1,9 @@
 // What is done with a tree's merges: choosing them among sorted edges, and undoing the last to cut it.
-import { reserve } from "../common/heap";
+import { reserve, reserveRange } from "../common/heap";
+import { higherLeaf, lowerLeaf, timesApart } from "./edge";
 import { lookUp } from "./vectors";
 
-/** Disjoint sets of the numbers below `size`, each named by its least number. */
-function makeSets(size: usize): usize {
-  const sets = reserve(size << 2);
-  for (let item: usize = 0; item < size; item++) store<u32>(sets + (item << 2), item);
-  return sets;
-}
-
+/** `sets` holds disjoint sets, as each number's parent. A set is named by its least number. */
 function find(sets: usize, item: u32): u32 {
   let at = item;
   for (let parent = load<u32>(sets + (at << 2)); parent != at; parent = load<u32>(sets + (at << 2))) {
@@ -27,18 +22,9 @@ function join(sets: usize, a: u32, b: u32): bool {
   return first != second;
 }
 
-// An edge is as in frontier.ts.
-function lowerLeaf(edge: u64): u32 {
-  return <u32>(edge >> 20) & 0xfffff;
-}
-
-function higherLeaf(edge: u64): u32 {
-  return <u32>edge & 0xfffff;
-}
-
 /** Moves to the front the sorted edges that close no cycle (Kruskal), and returns how many they are. */
 export function keepForest(edges: usize, count: usize, leaves: usize): usize {
-  const sets = makeSets(leaves);
+  const sets = reserveRange(leaves);
   let end = edges;
   for (let at = edges; at < edges + (count << 3); at += 8) {
     const edge = load<u64>(at);
@@ -61,14 +47,14 @@ export function unpackEdges(
     const edge = load<u64>(edges + (at << 3));
     store<u32>(from + (at << 2), lowerLeaf(edge));
     store<u32>(to + (at << 2), higherLeaf(edge));
-    store<f64>(heights + (at << 3), <f64>(<i32>(edge >> 40)) / members);
+    store<f64>(heights + (at << 3), <f64>(<i32>timesApart(edge)) / members);
   }
 }
 
 /** Per leaf, its cluster in the cut at `k`, numbered by first leaf. */
 function clusterLeaves(from: usize, to: usize, leaves: usize, k: usize): usize {
   const clusterOf = reserve(leaves);
-  const sets = makeSets(leaves);
+  const sets = reserveRange(leaves);
   for (let at: usize = 0; at < (leaves - k) << 2; at += 4)
     join(sets, load<u32>(from + at), load<u32>(to + at));
   for (let leaf: u32 = 0, next: u8 = 0; leaf < <u32>leaves; leaf++) {

@@ -11,6 +11,12 @@ export const MASKS: usize = 16;
 // Going through memory keeps V8 from loading all masks first, which would spill registers.
 const eights = memory.data(32, 16);
 
+/** Moves a mask up by two bits, and puts below them the results of two comparisons of bytes. */
+export function pushBits(mask: v128, high: v128, low: v128): v128 {
+  const half = i8x16.sub(i8x16.add(mask, mask), high);
+  return i8x16.sub(i8x16.add(half, half), low);
+}
+
 function sum(a: v128, b: v128, c: v128): v128 {
   return v128.xor(v128.xor(a, b), c);
 }

@@ -4,9 +4,10 @@
 // Each partition and label has a mask over the places. A place's counter starts at 127 less its best count, gains
 // the joining leaf's masks, and gains one more if that leaf may win a tie. The top plane then marks the few places
 // whose best edge may change.
-import { reserve } from "../common/heap";
+import { reserve, reserveRange } from "../common/heap";
+import { higherLeaf, lowerLeaf, timesApart } from "./edge";
 import { bestPlace, edgeAt, leafAt, offer, openPlaces, prepareFrontier, takeAndPack } from "./frontier";
-import { addMasks, LIST_STEP, MASKS, PLANE_BYTES } from "./planes";
+import { addMasks, LIST_STEP, MASKS, PLANE_BYTES, pushBits } from "./planes";
 
 let members: usize = 0;
 let outside: usize = 0; // the places outside the tree come first
@@ -60,10 +61,8 @@ export function startPrim(leaves: usize, partitions: usize): void {
   marked = reserve(places << 2);
   const empty = reserve(maskBytes);
   for (let at = partitions; at < 128; at++) store<u32>(at * LIST_STEP, at == partitions ? ties : empty, list);
-  const numbers = reserve(leaves << 2);
-  for (let leaf: usize = 0; leaf < leaves; leaf++) store<u32>(numbers + (leaf << 2), leaf);
   prepareFrontier(<u32>partitions, places);
-  openPlaces(0, places, numbers, leaves);
+  openPlaces(0, places, reserveRange(leaves), leaves);
   memory.fill(ranks, <u8>rankOf(0), places);
   for (let place: usize = 1; place < leaves; place++) {
     inline.always(offer(0, 0, place));
@@ -104,10 +103,11 @@ function countPair(a: usize, b: usize): u32 {
   return <u32>members - apart;
 }
 
-/** Moves a mask up by two bits, and puts below them the 32 places whose rank is above `below`. */
+/** Pushes into a mask the 32 places whose rank is above `below`. */
 function withRanks(mask: v128, at: usize, below: v128): v128 {
-  const half = i8x16.sub(i8x16.add(mask, mask), i8x16.gt_s(v128.load(at, 16), below));
-  return i8x16.sub(i8x16.add(half, half), i8x16.gt_s(v128.load(at), below));
+  return inline.always(
+    pushBits(mask, i8x16.gt_s(v128.load(at, 16), below), i8x16.gt_s(v128.load(at), below)),
+  );
 }
 
 function countAll(leaf: u32, end: usize): void {
@@ -153,8 +153,8 @@ function setStart(place: usize, value: u32): void {
 /** Brings a place's counter and rank into line with its best edge. */
 function follow(place: usize): void {
   const edge = edgeAt(place);
-  inline.always(setStart(place, 127 - <u32>members + <u32>(edge >> 40)));
-  store<i8>(ranks + place, inline.always(rankOf((<u32>(edge ^ (edge >> 20)) & 0xfffff) ^ leafAt(place))));
+  inline.always(setStart(place, 127 - <u32>members + timesApart(edge)));
+  store<i8>(ranks + place, inline.always(rankOf(lowerLeaf(edge) ^ higherLeaf(edge) ^ leafAt(place))));
 }
 
 /** Lists the places that the counters' top plane marks, and returns the end of that list. */

@@ -2,6 +2,7 @@
 // strip's 128 leaves that has the label: bit j of byte i for leaf 16j + i. Masks are made when first needed.
 import { reserve } from "../common/heap";
 import { Band, HIGH_LABELS, MIXED, summaryBytes, TILE, tileLabels, tileSummaries } from "./band";
+import { pushBits } from "./planes";
 
 export const STRIP_TILES: usize = 4;
 /** Masks beyond this many bytes are made again when needed. It holds those of 255 partitions many times over. */
@@ -50,10 +51,11 @@ export function openStrip(band: Band, first: usize): void {
   forgetMasks();
 }
 
-/** Moves a mask up by two bits, and puts below them the tile's leaves that have the label. */
+/** Pushes into a mask the tile's leaves that have the label. */
 function withTile(mask: v128, labels: usize, label: v128): v128 {
-  const half = i8x16.sub(i8x16.add(mask, mask), i8x16.eq(label, v128.load(labels, 16)));
-  return i8x16.sub(i8x16.add(half, half), i8x16.eq(label, v128.load(labels)));
+  return inline.always(
+    pushBits(mask, i8x16.eq(label, v128.load(labels, 16)), i8x16.eq(label, v128.load(labels))),
+  );
 }
 
 function makeMasks(member: usize): usize {

@@ -21,10 +21,7 @@ export function treeOf(
   };
 }
 
-/**
- * Keeps the best spanning forest of the edges that it is given, in bounded memory. An edge is
- * `(m − count) << 40 | lower leaf << 20 | higher leaf`.
- */
+/** Keeps the best spanning forest of the edges (`wasm/kernels/edge.ts`) that it is given, in bounded memory. */
 export class Forest {
   readonly #leaves: number;
   readonly #edges: BigUint64Array;
