@@ -1,14 +1,15 @@
 import { defineConfig } from "vitest/config";
 import { embed } from "./scripts/plugins.mjs";
 
-// The Slurm tests need a running cluster: `npm run test:slurm` starts one and runs only them.
-const slurm = Boolean(process.env.STABLEK_SLURM_TESTS);
+// These suites need more than `npm test` sets up. Each has a command of its own, which names it in STABLEK_SUITE.
+const APART = ["test/slurm/**", "test/deno/**"];
+const suite = process.env.STABLEK_SUITE;
 
 export default defineConfig({
   plugins: embed("node"),
   test: {
-    include: [`${slurm ? "test/slurm" : "test"}/**/*.test.{ts,mjs}`],
-    exclude: slurm ? [] : ["test/slurm/**"],
+    include: [`${suite ? `test/${suite}` : "test"}/**/*.test.{ts,mjs}`],
+    exclude: suite ? [] : APART,
     setupFiles: ["test/support/setup.ts"],
     pool: "forks",
     testTimeout: 300_000,

@@ -1,9 +1,4 @@
-// Modules that scripts/plugins.mjs makes at build time.
-
-declare module "wasm:*" {
-  const base64: string;
-  export default base64;
-}
+// Modules that scripts/plugins.mjs makes at build time. It also writes the types of `wasm:*`, into `build/`.
 
 declare module "*?script" {
   const script: string;

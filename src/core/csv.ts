@@ -1,6 +1,9 @@
 /** A cell to write. `null`, `undefined` and NaN are left empty. */
 export type CsvCell = string | number | boolean | null | undefined;
 
+/** A small table, for a CSV file or for a data frame in another language. */
+export type Grid = [header: string[], rows: CsvCell[][]];
+
 /** Text that a spreadsheet would run. A plain signed number is not a formula. */
 const FORMULA = /^(?![+-](?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$)(?:[\t\r]|\s*[=+\-@])/i;
 /** Semicolons and tabs are quoted too, because Excel splits on them in some languages. */

@@ -2,13 +2,17 @@
 export const UNSEEN = 255;
 
 /** `count` partitions of the same rows: partition p gives row i the label `data[p · rows + i]`. */
-export interface LabelSet {
+export interface Partitions {
   data: Uint8Array;
   rows: number;
   count: number;
 }
 
-/** Indices into a `LabelSet`: the partitions whose consensus is wanted. Never empty. */
+export function emptyPartitions(rows: number, count: number): Partitions {
+  return { data: new Uint8Array(rows * count), rows, count };
+}
+
+/** Indices into `Partitions`: the partitions whose consensus is wanted. Never empty. */
 export type Group = Uint32Array;
 
 /** The group `first, first + 1, …` of `count` partitions. */
@@ -19,21 +23,21 @@ export function rangeGroup(first: number, count: number): Group {
 }
 
 /** All of a set's partitions. */
-export function wholeGroup(labels: LabelSet): Group {
+export function wholeGroup(labels: Partitions): Group {
   return rangeGroup(0, labels.count);
 }
 
 /** A view of one partition's labels. */
-export function partitionAt(labels: LabelSet, index: number): Uint8Array {
+export function partitionAt(labels: Partitions, index: number): Uint8Array {
   return labels.data.subarray(index * labels.rows, (index + 1) * labels.rows);
 }
 
 /** A copy of the partitions in `group`, made in `data`. */
 export function pickPartitions(
-  labels: LabelSet,
+  labels: Partitions,
   group: Group,
   data: Uint8Array = new Uint8Array(group.length * labels.rows),
-): LabelSet {
+): Partitions {
   const { rows } = labels;
   for (let start = 0, end = 1; start < group.length; start = end++) {
     while (end < group.length && group[end] === group[end - 1] + 1) end++;
@@ -43,7 +47,7 @@ export function pickPartitions(
 }
 
 /** A copy of the labels that the partitions in `group` give the rows in `picked`. */
-export function pickLabels({ data, rows }: LabelSet, group: Group, picked: Uint32Array): LabelSet {
+export function pickLabels({ data, rows }: Partitions, group: Group, picked: Uint32Array): Partitions {
   const copy = new Uint8Array(group.length * picked.length);
   for (let at = 0, to = 0; at < group.length; at++) {
     const start = group[at] * rows;
@@ -84,8 +88,17 @@ export function numberBySize(labels: ArrayLike<number>): { labels: Uint8Array; s
 }
 
 /** Partitions that put together the rows that each of `labels` saw. */
-export function seenLabels(labels: LabelSet): LabelSet {
+export function seenLabels(labels: Partitions): Partitions {
   const data = new Uint8Array(labels.data.length);
   for (let at = 0; at < data.length; at++) if (labels.data[at] === UNSEEN) data[at] = UNSEEN;
   return { ...labels, data };
+}
+
+/** One more than the highest label that is not `UNSEEN`. */
+export function countLabels(labels: Uint8Array): number {
+  let largest = 0;
+  for (let row = 0; row < labels.length; row++) {
+    if (labels[row] > largest && labels[row] !== UNSEEN) largest = labels[row];
+  }
+  return largest + 1;
 }

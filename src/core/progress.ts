@@ -1,3 +1,6 @@
+import type { Message } from "./messages.ts";
+import { toText } from "./messages.ts";
+
 /** How far a call has come. */
 export interface Progress {
   /** What is being done now, such as "members". */
@@ -6,6 +9,8 @@ export interface Progress {
   fraction: number;
   /** Something to tell the user now, such as that the call will take minutes. */
   notice?: string;
+  /** That notice, with the options that it names. */
+  message?: Message;
 }
 
 /** The options that every long call takes. */
@@ -34,13 +39,13 @@ export class Step {
   }
 
   /** Says that `share` of this step is done, and throws if the call was cancelled. */
-  report(share: number, notice?: string): void {
+  report(share: number, message?: Message): void {
     this.signal?.throwIfAborted();
     this.#call.reached = Math.max(this.#call.reached, this.#at(Math.min(1, share)));
     this.#control.onProgress?.({
       stage: this.#stage,
       fraction: this.#call.reached,
-      ...(notice && { notice }),
+      ...(message && { notice: toText(message), message }),
     });
   }
 
@@ -61,6 +66,19 @@ export class Step {
       results.push(await work(item, this.part(at / items.length, (at + 1) / items.length)));
     }
     return results;
+  }
+
+  /** Starts `work` now, beside other work. The function that it gives waits for it, and shows its progress from then on. */
+  ahead<Result>(work: (step: Step) => Promise<Result>): (shown: Step) => Promise<Result> {
+    let watcher: Step | undefined;
+    const onProgress = ({ fraction }: Progress): void => watcher?.report(fraction);
+    const result = work(new Step({ signal: this.signal, onProgress }));
+    // If other work fails first, nobody waits for this.
+    result.catch(() => {});
+    return (shown) => {
+      watcher = shown;
+      return result;
+    };
   }
 
   /** A step for work that runs beside this one: it can be cancelled, and reports nothing. */

@@ -1,4 +1,4 @@
-export type Linkage = "single" | "average";
+export type Linkage = "single" | "average" | "spectral";
 
 /**
  * A dendrogram of a consensus. Rows that every partition joins are one leaf, and no cut parts them.

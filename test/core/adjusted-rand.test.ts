@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { InputError } from "../../src/core/errors.ts";
+import { InputError } from "../../src/core/messages.ts";
 import { adjustedRand } from "../../src/indices/adjusted-rand.ts";
 import * as naive from "../oracle/consensus.ts";
 import { anyPartitions } from "../support/samples.ts";

@@ -1,4 +1,4 @@
-import { serve } from "../../src/parallel/tasks.ts";
+import { serve } from "../../src/runtime/tasks.ts";
 import { tasks } from "./pool-tasks.ts";
 
 serve(tasks);

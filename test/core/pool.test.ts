@@ -1,7 +1,7 @@
 import { threadId } from "node:worker_threads";
 import { expect, test } from "vitest";
 import { Step } from "../../src/core/progress.ts";
-import { Pool } from "../../src/parallel/pool.ts";
+import { Pool } from "../../src/runtime/pool.ts";
 import { tasks } from "./pool-tasks.ts";
 import script from "./pool-worker.ts?script";
 
@@ -68,4 +68,21 @@ test("cancelling stops a task that would never end", () =>
       "name",
       "TimeoutError",
     );
+  }));
+
+test.each(CREWS)(
+  "with %j, a lone task leaves its input to the caller, and a failure spares other batches",
+  (crew) =>
+    withPool(crew, async (pool) => {
+      const input = Uint8Array.of(1, 2, 3);
+      const failing = expect(pool.call("fail", "no luck", new Step())).rejects.toThrow("no luck");
+      expect([await pool.call("length", input, new Step()), input.length]).toEqual([3, 3]);
+      await failing;
+    }),
+);
+
+test("no task waits behind a lone one while another worker is there", () =>
+  withPool({ workers: 2 }, async (pool) => {
+    pool.call("spin", null, new Step()).catch(() => {});
+    expect(await pool.map("multiply", { count: 20, shared: 2, input: () => 1 }, new Step())).toHaveLength(20);
   }));

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
-import { planMembers } from "../../src/ensemble/plan.ts";
+import { planMembers } from "../../src/members/plan.ts";
 
 const line = (values) => ({ data: Float64Array.from(values), rows: values.length, columns: 1 });
 const hundred = line(Array.from({ length: 100 }, (_, row) => row));

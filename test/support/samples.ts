@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { Random } from "../../src/core/random.ts";
 
-export function toLabelSet(partitions) {
+export function toPartitions(partitions) {
   return { data: Uint8Array.from(partitions.flat()), rows: partitions[0].length, count: partitions.length };
 }
 

@@ -2,7 +2,7 @@ import { parentThread } from "#platform/threads";
 
 /**
  * A pure function that may run on any thread. `shared` is the same object for all tasks of one batch on one
- * thread, so what is derived from it can be cached in a WeakMap.
+ * thread, so what is derived from it can be kept with `perBatch`.
  */
 // biome-ignore lint/suspicious/noExplicitAny: each task has its own argument types, which `Pool` recovers
 export type Task = (input: any, shared: any) => unknown;
@@ -18,12 +18,28 @@ export interface Request {
 
 export type Reply = { output: unknown } | { error: string };
 
+/** `make`, called once for each batch's shared value on each thread. */
+export function perBatch<Shared extends object, Made>(
+  make: (shared: Shared) => Made,
+): (shared: Shared) => Made {
+  const kept = new WeakMap<Shared, Made>();
+  return (shared) => {
+    if (!kept.has(shared)) kept.set(shared, make(shared));
+    return kept.get(shared) as Made;
+  };
+}
+
 /** The buffers of the typed arrays in `value`, which a message can move instead of copying. */
 export function buffersOf(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuffer> {
   if (ArrayBuffer.isView(value)) found.add(value.buffer as ArrayBuffer);
   else if (value && typeof value === "object")
     for (const part of Object.values(value)) buffersOf(part, found);
   return found;
+}
+
+/** One worker's script that serves the tasks of all these, so that no code is bundled twice. */
+export function joinScripts(...scripts: string[]): string {
+  return scripts.map((script) => `(() => {${script}\n})();`).join("\n");
 }
 
 /** The whole of a worker's script: answers a `Pool`'s requests with `tasks`. */
@@ -33,6 +49,7 @@ export function serve(tasks: Tasks): void {
   parent.onMessage((message) => {
     const { task, input, batch } = message as Request;
     if (batch) shared = batch.shared;
+    if (!(task in tasks)) return;
     try {
       const output = tasks[task](input, shared);
       parent.post({ output }, [...buffersOf(output)]);

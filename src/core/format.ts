@@ -1,0 +1,62 @@
+// Numbers, lists and users' text, as messages and terminals show them.
+
+/** `1,234`, or with a noun, `1,234 rows`. `toLocaleString` would add its start-up to every run. */
+export function count(amount: number, noun?: string): string {
+  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+  return noun ? `${digits} ${noun}${amount === 1 ? "" : "s"}` : digits;
+}
+
+/** `a, b and c`. */
+export function listWords(words: readonly string[], last = "and"): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(", ")} ${last} ${words.at(-1)}` : words.join("");
+}
+
+/** A user's text, quoted for a message: short, and with no control character for a terminal to obey. */
+export function quote(text: string): string {
+  return printable(JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}…` : text));
+}
+
+/** The first few of `names`, quoted. */
+export function listNames(names: readonly string[], most = 5): string {
+  const more = names.length > most ? ` and ${count(names.length - most)} more` : "";
+  return names.slice(0, most).map(quote).join(", ") + more;
+}
+
+/** `text` cut to `length` characters, for an axis or a cell. */
+export function shorten(text: string, length: number): string {
+  const characters = [...text];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : text;
+}
+
+/** As `shorten`, for any of `names`. Those that it would make equal keep the part in which they differ. */
+export function shortenApart(names: readonly string[], length: number): (name: string) => string {
+  const groups = new Map<string, string[][]>();
+  for (const name of new Set(names)) {
+    const short = shorten(name, length);
+    if (!groups.get(short)?.push([...name])) groups.set(short, [[...name]]);
+  }
+  const shown = new Map<string, string>();
+  for (const group of [...groups.values()].filter(({ length }) => length > 1)) {
+    let common = 0;
+    while (group.every((letters) => common < letters.length && letters[common] === group[0][common]))
+      common++;
+    const head = length >> 2;
+    const cut = (letters: string[]): string => {
+      const from = Math.max(head, Math.min(common - 2, letters.length - (length - head - 1)));
+      return shorten(`${letters.slice(0, head).join("")}…${letters.slice(from).join("")}`, length);
+    };
+    const areApart = new Set(group.map(cut)).size === group.length;
+    for (const letters of group) shown.set(letters.join(""), areApart ? cut(letters) : letters.join(""));
+  }
+  return (name) => shown.get(name) ?? shorten(name, length);
+}
+
+/** `text` as one word of a POSIX shell: inside single quotes, only the quote itself is special. */
+export function shellWord(text: string): string {
+  return /^[\w.,:/+=-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/** A user's text, made safe for a terminal or an SVG: control characters would move the cursor, or break the XML. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu, "\uFFFD");
+}

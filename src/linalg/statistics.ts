@@ -1,0 +1,34 @@
+/** Values are summed at this exact scale, so that a million of the largest cannot overflow. */
+export const SUM_SCALE = 2 ** -20;
+
+/** The values that are not NaN, ascending, as a copy. */
+export function sortedValues(values: Float64Array): Float64Array {
+  const sorted = values.slice().sort();
+  return sorted.subarray(0, sorted.findLastIndex((value) => !Number.isNaN(value)) + 1);
+}
+
+/** The quantile of ascending values, between the two nearest as in R and NumPy. */
+export function quantile(sorted: Float64Array, share: number): number {
+  const place = share * (sorted.length - 1);
+  const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
+  return below === above ? below : below * (1 - (place % 1)) + above * (place % 1);
+}
+
+export function median(values: Float64Array): number {
+  return quantile(sortedValues(values), 0.5);
+}
+
+/** The median absolute deviation, scaled as R's `mad` to equal the standard deviation of normal values. */
+export function mad(values: Float64Array): number {
+  const middle = median(values);
+  return Math.min(Number.MAX_VALUE, 1.4826 * median(values.map((value) => Math.abs(value - middle))));
+}
+
+/** Replaces the values by their ranks. Equal values share the mean of theirs. */
+export function rankInPlace(values: Float64Array): void {
+  const order = Array.from(values.keys()).sort((a, b) => values[a] - values[b]);
+  for (let from = 0, to = 1; from < order.length; from = to++) {
+    while (to < order.length && values[order[to]] === values[order[from]]) to++;
+    for (let at = from; at < to; at++) values[order[at]] = (from + to + 1) / 2;
+  }
+}
