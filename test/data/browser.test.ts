@@ -2,14 +2,20 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { rolldown } from "rolldown";
 import { expect, onTestFinished, test } from "vitest";
+import { embed } from "../../scripts/plugins.mjs";
+import { readTable } from "../../src/prepare/read-table.ts";
 import { launchChromium } from "../support/chromium.ts";
-import { read } from "./support.ts";
 
 const file = (name) => readFileSync(`test/data/files/${name}`);
 const iris = readFileSync("data/iris.csv");
 
 test("Chromium reads every format as Node does, and refuses what Node refuses", async () => {
-  const bundle = await rolldown({ input: "src/data/read-table.ts", platform: "browser" });
+  const bundle = await rolldown({
+    input: "src/prepare/read-table.ts",
+    platform: "browser",
+    plugins: embed("browser"),
+    transform: { define: { "import.meta.url": "undefined" } },
+  });
   const { output } = await bundle.generate({ format: "iife", name: "reader", codeSplitting: false });
   const browser = await launchChromium();
   onTestFinished(() => browser.close());
@@ -34,11 +40,11 @@ test("Chromium reads every format as Node does, and refuses what Node refuses", 
   ];
   for (const contents of [
     ...texts,
-    ...["report.xlsx", "snappy.parquet", "zstd.parquet", "float32.npy"].map(file),
+    ...["report.xlsx", "snappy.parquet", "zstd.parquet", "float32.npy", "csr.h5ad", "tenx-3.h5"].map(file),
   ]) {
-    const { data, names, notes } = await read(contents);
+    const { data, names, notes } = await readTable(contents);
     expect(await readThere(contents)).toEqual([[...data], names, notes]);
   }
   expect(await readThere(gzipSync(iris).subarray(0, 500))).toMatch(/^InputError: .*truncated/);
-  expect(await readThere(Buffer.from("café,x\n1,2\n", "latin1"))).toMatch(/^InputError: .*--encoding/);
+  expect(await readThere(Buffer.from("café,x\n1,2\n", "latin1"))).toMatch(/^InputError: .*`encoding/);
 });

@@ -3,8 +3,8 @@ import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { listColumns } from "../../src/data/list-columns.ts";
-import { readTable } from "../../src/data/read-table.ts";
+import { readTable } from "../../src/prepare/read-table.ts";
+import { listColumns } from "../../src/read/list-columns.ts";
 import { bytes, read, refusal, rowsOf, said } from "./support.ts";
 
 // files/make.py writes these files from the same values.
@@ -126,7 +126,7 @@ describe("sources", () => {
   ])("%j is refused", (source, cause) => expect(readTable(source)).rejects.toThrow(cause));
 
   test("an unknown or ill-typed option is refused, and a signal cancels", async () => {
-    expect(await refusal(csv, { scael: "standard" })).toMatch(/Did you mean scale/);
+    await expect(readTable(bytes(csv), { scael: "standard" })).rejects.toThrow(/Did you mean scale/);
     expect(await refusal(csv, { columns: "x" })).toMatch(/--columns must be a list/);
     await expect(read(csv, { signal: AbortSignal.abort() })).rejects.toMatchObject({ name: "AbortError" });
   });

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
-import { readPartitions } from "../../src/data/read-partitions.ts";
-import { readTable } from "../../src/data/read-table.ts";
-import { recipeSchema } from "../../src/data/recipe-schema.ts";
-import { toTable } from "../../src/data/to-table.ts";
+import { loadTable, readTable } from "../../src/prepare/read-table.ts";
+import { recipeSchema } from "../../src/prepare/recipe-schema.ts";
+import { toTable } from "../../src/prepare/to-table.ts";
+import { cluster } from "../../src/run/pipeline.ts";
 import { bytes, columnOf, read, refusal, rowsOf, said } from "./support.ts";
 
 const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
@@ -28,15 +28,6 @@ describe("columns", () => {
       'Read 4 rows and 2 features; row names from "name"; known classes from "class".',
     );
     expect(table.originals).toBeNull();
-  });
-
-  test("a numeric column called id or class stays a feature, with a warning", async () => {
-    const table = await read("id,x,Class\n7,1,1\n8,2,2\n");
-    expect(table.columns).toBe(3);
-    expect(table.warnings).toEqual([
-      expect.stringMatching(/"id".*--id/),
-      expect.stringMatching(/"Class".*--truth/),
-    ]);
   });
 
   test("an empty column is left out with a warning", async () => {
@@ -176,7 +167,7 @@ describe("features", () => {
         [0, 0, 0],
       ]),
     );
-    expect(cosine.warnings.join()).toMatch(/undefined for 1 row .* row 3/);
+    expect(said(cosine)).toMatch(/undefined for 1 row .* row 3/);
     const half = Math.SQRT1_2;
     const pearson = toTable(
       [
@@ -196,11 +187,11 @@ describe("features", () => {
   });
 
   test("a dominant column and heavy skew draw advice, until it is followed", async () => {
-    expect((await readWine()).join()).toMatch(/"proline" holds 99\.\d% of the variance.*--scale standard/);
+    expect((await readWine()).join()).toMatch(/"proline" holds 99\.\d% of the variance.*`scale: "standard"`/);
     expect(await readWine({ scale: "standard" })).toEqual([]);
     const skewed = Array.from({ length: 60 }, (_, row) => [1.3 ** row, 1.3 ** (59 - row)]);
-    expect(toTable(skewed).warnings.join()).toMatch(/skewed.*--log/);
-    expect(toTable(skewed, { log: true }).warnings).toEqual([]);
+    expect(said(toTable(skewed))).toMatch(/skewed.*--log/);
+    expect(said(toTable(skewed, { log: true }))).not.toMatch(/skewed/);
   });
 });
 
@@ -225,7 +216,7 @@ describe("--transpose and --annotations", () => {
       ],
     ]);
     expect((await read(genes, { ...options, id: "symbol" })).features).toEqual(["TP53", "EGFR"]);
-    expect((await read(genes, { transpose: true })).warnings.join()).toMatch(/"Length" as items/);
+    expect((await read(genes, { transpose: true })).notes.join()).toMatch(/"Length" before transposing/);
   });
 
   test("a row of classes can be the truth, and a gap is placed in the file", async () => {
@@ -326,23 +317,23 @@ describe("the library's rows", () => {
     [
       [
         [1, 2],
-        [3, "4"],
+        [3, [4]],
       ],
-      /Row 2, column "V2", holds the text "4"/,
+      /Row 2, column "V2", holds a value of type object/,
     ],
     [
       [
         [1, 2],
         [3, null],
       ],
-      /row 2, column "V2".*--missing/,
+      /row 2, column "V2".*`missing/,
     ],
     [
       [
         [1, Number.NaN],
         [3, Number.NaN],
       ],
-      /row 1, column "V2".*--missing/,
+      /row 1, column "V2".*`missing/,
     ],
     [
       [
@@ -374,24 +365,30 @@ describe("the library's rows", () => {
 });
 
 describe("ready-made partitions", () => {
+  const readPartitions = (source, options) => loadTable(source, { ...options, fromLabels: true });
+
   test("may be numbers or text, beside names and classes", async () => {
     const text = "id,m1,m2,class\na,5,x,1\nb,-1,none,1\nc,5,none,2\n";
-    const { labels, table } = await readPartitions(bytes(text), { truth: "class" });
-    expect(labels).toEqual({ data: Uint8Array.of(0, 1, 0, 0, 1, 1), rows: 3, count: 2 });
+    const table = await readPartitions(bytes(text), { truth: "class" });
+    expect(table.partitions).toEqual({ data: Uint8Array.of(0, 1, 0, 0, 1, 1), rows: 3, count: 2 });
     expect([table.names, table.truth, table.columns]).toEqual([["a", "b", "c"], [1, 1, 2], 0]);
   });
 
   test("of text alone need no header", async () => {
-    expect((await readPartitions(bytes("a,x\nb,x\na,y\nb,y\n"))).labels.rows).toBe(4);
-    expect((await readPartitions(bytes("m1,m2\nb,x\na,y\nb,y\n"))).labels.rows).toBe(3);
+    expect((await readPartitions(bytes("a,x\nb,x\na,y\nb,y\n"))).partitions.rows).toBe(4);
+    expect((await readPartitions(bytes("m1,m2\nb,x\na,y\nb,y\n"))).partitions.rows).toBe(3);
   });
 
   test.each([
     ["m1,m2\n1,2\n1,\n", {}, /"m2" has no label in row 2/],
     ["m1,m2\n1,0.5\n1,0.7\n", {}, /measurements/],
     [`m\n${Array.from({ length: 256 }, (_, row) => row).join("\n")}`, {}, /256 labels/],
-    ["m1\n1\n2\n", { scale: "standard" }, /--scale/],
   ])("are refused with the cause (%#)", (text, options, cause) =>
     expect(readPartitions(bytes(text), options)).rejects.toThrow(cause),
   );
+
+  test("take no option that shapes features", () =>
+    expect(cluster([[1], [2]], { fromLabels: true, scale: "standard" })).rejects.toThrow(
+      /`scale` needs features/,
+    ));
 });

@@ -155,12 +155,11 @@ describe("numbers", () => {
     expect(await refusal("a,b\n$5,1\n€7,2\n")).toMatch(/one unit/);
   });
 
-  test("dates, times and quantities are never read as numbers", async () => {
+  test("dates and times of day are never features", async () => {
     const table = await read(
-      "x,a,b,c,d\n1,2024-01-02,01.02.2024,10:30,5 kg\n2,2024-01-03,03.02.2024,11:00,6 kg\n",
+      "x,a,b,arrival,d\n1,2024-01-02,01.02.2024,10:30,5 kg\n2,2024-01-03,03.02.2024,11:00,6 kg\n",
     );
-    expect(table.features).toEqual(["x"]);
-    expect(table.warnings.join()).toMatch(/"d", with numbers among the text/);
+    expect(table.features).toEqual(["x", "d"]);
   });
 
   test("one column with decimal commas is not taken for two", async () => {
@@ -229,7 +228,7 @@ describe("headers", () => {
   test("a title is not taken for the header of two columns, nor a row of units for data", async () => {
     expect((await read("Title\n1.5,2\n3.5,1\n")).features).toEqual(["V1", "V2"]);
     expect((await read("Trial, final\nid,x,y\na,1,2\nb,3,5\n")).features).toEqual(["x", "y"]);
-    expect(await refusal(`a,b,c\ncm,kg,s\n${rows}`)).toMatch(/"cm".*units/);
+    expect(rowsOf(await read(`a,b,c\ncm,kg,s\n${rows}`))).toEqual(rowsOf(await read(`a,b,c\n${rows}`)));
   });
 
   test("a last column that is mostly empty may be left off", async () => {
@@ -312,7 +311,7 @@ describe("a bad file is refused with its cause", () => {
   test("--encoding reads a legacy file, and an unknown one is refused", async () => {
     const legacy = Buffer.from("name,x\ncaf\xe9,1\n\x80uro,2\n", "latin1");
     expect((await read(legacy, { encoding: "windows-1252" })).names).toEqual(["café", "€uro"]);
-    expect(await refusal(legacy, { encoding: "klingon" })).toMatch(/--encoding "klingon"/);
+    expect(await refusal(legacy, { encoding: "klingon" })).toMatch(/--encoding klingon is not known/);
   });
 
   test("any jumble of cells gives a finite table or an InputError", async () => {

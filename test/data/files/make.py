@@ -39,7 +39,7 @@ for title, factor in [("Results", 1), ("Doubled", 2)]:
     sheet.merge_cells("B2:E2")
     sheet.append([])
     sheet.append([None, "name", "x", "y", "z"])
-    for name, row in zip(names, values * factor):
+    for name, row in zip(names, values * factor, strict=False):
         sheet.append([None, name, row[0], str(row[1]), row[2]])
     sheet.append([None, "Total", *values.sum(axis=0) * factor])
     sheet["B12"] = "Source: our laboratory"
