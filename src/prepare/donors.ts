@@ -1,0 +1,93 @@
+// `missing: "auto"`. A column's mean lies between the clusters, so rows filled with it would form clusters of their
+// own. Instead a row takes what it lacks from the nearest *donors*, each the mean of some similar rows.
+import { fromBase64, toBase64 } from "#platform/base64";
+import { type Matrix, pickRows } from "../core/matrix.ts";
+import { Random } from "../core/random.ts";
+import { combine, rowsOf } from "../linalg/vectors.ts";
+
+const MOST_DONORS = 200;
+const ROWS_PER_DONOR = 8;
+const LEAST_ROWS = 40;
+/** Rows × columns × donors in one round of k-means: more where the table itself has gaps to fill. */
+const WORK = { whole: 2e5, gappy: 1e8 };
+const ROUNDS = 3;
+/** A donor's weight falls with this power of its squared distance. One donor alone would make its takers a cluster. */
+const FALL = 2;
+
+/** The nearest donor and its squared distance, over the columns that the row has, in units of `1 / factor`. */
+function nearest(row: Float64Array, donors: Float64Array[], factor: number): [at: number, distance: number] {
+  let [best, least] = [0, Number.POSITIVE_INFINITY];
+  for (let at = 0; at < donors.length; at++) {
+    const donor = donors[at];
+    let sum = 0;
+    for (let column = 0; column < row.length && sum < least; column++) {
+      const gap = (row[column] - donor[column]) * factor;
+      if (!Number.isNaN(gap)) sum += gap * gap;
+    }
+    if (sum < least) [best, least] = [at, sum];
+  }
+  return [best, least];
+}
+
+/** Per column, the mean of the rows that have it, or else the value in `fallback`. */
+function meanOf(rows: Float64Array[], fallback: Float64Array): Float64Array {
+  const mean = fallback.slice();
+  const terms = new Uint32Array(mean.length);
+  for (const row of rows) {
+    for (let at = 0; at < mean.length; at++)
+      if (!Number.isNaN(row[at])) mean[at] = mean[at] * (1 - 1 / ++terms[at]) + row[at] / terms[at];
+  }
+  return mean;
+}
+
+/** The factor that brings the values within 1, so that their squares stay finite. */
+function factorOf(rows: Float64Array[]): number {
+  let reach = 1e-300;
+  for (const row of rows) for (let at = 0; at < row.length; at++) reach = Math.max(reach, Math.abs(row[at]));
+  return 1 / reach;
+}
+
+/** k-means that skips gaps, started from rows that lie far apart so that no cluster goes without a donor. */
+export function fitDonors(features: Matrix): string {
+  const work = features.data.includes(Number.NaN) ? WORK.gappy : WORK.whole;
+  const affordable = Math.floor(Math.sqrt((ROWS_PER_DONOR * work) / features.columns));
+  const size = Math.min(features.rows, Math.max(LEAST_ROWS, affordable));
+  const rows = rowsOf(pickRows(features, new Random(0, "donors").sample(features.rows, size)));
+  const middle = meanOf(rows, new Float64Array(features.columns));
+  const gapsOf = (row: Float64Array): number => row.reduce((sum, value) => sum + +Number.isNaN(value), 0);
+  const usual = rows.map(gapsOf).sort((a, b) => a - b)[size >> 1];
+  const starts = rows.filter((row) => gapsOf(row) <= usual).map((row) => meanOf([row], middle));
+  const factor = factorOf(starts);
+  const distances = starts.map(() => Number.POSITIVE_INFINITY);
+  let donors = [starts[0]];
+  while (donors.length < Math.min(MOST_DONORS, size / ROWS_PER_DONOR)) {
+    for (const [at, start] of starts.entries())
+      distances[at] = Math.min(distances[at], nearest(start, donors.slice(-1), factor)[1]);
+    donors.push(starts[distances.indexOf(Math.max(...distances))]);
+  }
+  for (let round = 0; round < ROUNDS; round++) {
+    const groups = donors.map((): Float64Array[] => []);
+    for (const row of rows) groups[nearest(row, donors, factor)[0]].push(row);
+    donors = groups.flatMap((group, at) => (group.length > 0 ? [meanOf(group, donors[at])] : []));
+  }
+  const joined = new Float64Array(donors.length * features.columns);
+  for (const [at, donor] of donors.entries()) joined.set(donor, at * features.columns);
+  return toBase64(joined);
+}
+
+function fillRow(row: Float64Array, donors: Float64Array[], factor: number): void {
+  const distances = donors.map((donor) => nearest(row, [donor], factor)[1] + Number.MIN_VALUE);
+  const least = Math.min(...distances);
+  const weights = distances.map((distance) => (least / distance) ** FALL || 0);
+  const total = weights.reduce((sum, weight) => sum + weight);
+  row.set(meanOf([row], total > 0 ? combine(donors, (_, at) => weights[at] / total) : donors[0]));
+}
+
+/** Fills the gaps in place. */
+export function fillFromDonors(features: Matrix, stored: string): void {
+  if (!features.data.includes(Number.NaN)) return;
+  const data = new Float64Array(fromBase64(stored).buffer);
+  const donors = rowsOf({ data, rows: data.length / features.columns, columns: features.columns });
+  const factor = factorOf(donors);
+  for (const row of rowsOf(features)) if (row.includes(Number.NaN)) fillRow(row, donors, factor);
+}

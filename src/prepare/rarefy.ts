@@ -1,0 +1,52 @@
+// Counts at one depth. Scaling rows to one total leaves the shallow ones with more zeros and more noise, which can
+// pass for clusters. Drawing the same number of counts from every row does not.
+import type { Matrix } from "../core/matrix.ts";
+import type { Random } from "../core/random.ts";
+import { quantile, sortedValues } from "../linalg/statistics.ts";
+import type { Table } from "./table.ts";
+
+/** Rows are thinned to the depth at this quantile, and the shallower ones left out. */
+const LEAST_DEPTH = 0.1;
+/** From this variance, a binomial count is drawn as a normal one. */
+const NORMAL_FROM = 9;
+
+/** How many of `count` are kept, each with `chance`. */
+function thin(count: number, chance: number, random: Random): number {
+  const variance = count * chance * (1 - chance);
+  if (variance >= NORMAL_FROM)
+    return Math.max(0, Math.round(count * chance + Math.sqrt(variance) * random.normal()));
+  if (chance > 0.5) return count - thin(count, 1 - chance, random);
+  if (variance === 0) return 0;
+  // The steps between kept counts are geometric.
+  let kept = -1;
+  for (let at = 0; at <= count; kept++)
+    at += 1 + Math.floor(Math.log(random.uniform()) / Math.log1p(-chance));
+  return kept;
+}
+
+/** log(1 + x) of the given rows' thinned counts; null unless the table is whole counts that were normalised. */
+export function rarefy({ recipe, originals }: Table, rows: Uint32Array, random: Random): Matrix | null {
+  if (!recipe.total || !originals) return null;
+  const counts = originals.flatMap(({ kind, values }, at) => {
+    const step = recipe.steps[at];
+    return kind === "number" && "mean" in step && !step.unused ? [values] : [];
+  });
+  const totals = new Float64Array(rows.length);
+  for (const values of counts) {
+    for (let at = 0; at < rows.length; at++) {
+      if (!Number.isInteger(values[rows[at]]) || values[rows[at]] < 0) return null;
+      totals[at] += values[rows[at]];
+    }
+  }
+  const depth = quantile(sortedValues(totals), LEAST_DEPTH);
+  const deep = [...totals.keys()].filter((at) => totals[at] >= depth);
+  if (depth === 0 || counts.length < 2) return null;
+  const data = new Float64Array(deep.length * counts.length);
+  for (const [column, values] of counts.entries()) {
+    for (let to = 0; to < deep.length; to++)
+      data[to * counts.length + column] = Math.log1p(
+        thin(values[rows[deep[to]]], depth / totals[deep[to]], random),
+      );
+  }
+  return { data, rows: deep.length, columns: counts.length };
+}
