@@ -1,5 +1,5 @@
 import { fromSquares } from "../../wasm/common/from-squares.ts";
-import { InputError } from "../core/errors.ts";
+import { inputError } from "../core/messages.ts";
 import { encodeLabels, type Label, UNSEEN } from "../core/partition.ts";
 
 /** The rows whose class is known, class by class. */
@@ -79,13 +79,17 @@ export function againstClasses(labels: Uint8Array, classes: Classes): number {
 /**
  * The adjusted Rand index of two labelings of the same rows: 1 where they group the rows alike, and about 0 by
  * chance. A row whose label is missing (`null`, `undefined`, `NaN` or "") in either is left out.
+ *
+ * @example
+ * adjustedRand([0, 0, 1, 1], ["a", "a", "b", "b"]); // 1
  */
 export function adjustedRand(a: ArrayLike<Label>, b: ArrayLike<Label>): number {
   if (typeof a?.length !== "number" || typeof b?.length !== "number") {
-    throw new InputError("adjustedRand takes two arrays of labels.");
+    throw inputError("bad-argument")`adjustedRand takes two arrays of labels.`;
   }
   if (a.length !== b.length) {
-    throw new InputError(`The labelings have ${a.length} and ${b.length} rows: give each a label per row.`);
+    throw inputError("bad-argument")`The labelings have ${a.length} and ${b.length} rows: give each a label
+      per row.`;
   }
   const { codes, values } = encodeLabels(a);
   const labels = codes.map((code) => code + 1);

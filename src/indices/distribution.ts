@@ -1,5 +1,10 @@
 /** The CDF is known at multiples of 1 / CDF_STEPS. */
-const CDF_STEPS = 100;
+export const CDF_STEPS = 100;
+
+/** x · ln x, for x from 0 to `most`. */
+export function xLogX(most: number): Float64Array {
+  return new Float64Array(most + 1).map((_, x) => (x > 0 ? x * Math.log(x) : 0));
+}
 
 /** The pairs in each step of the CDF, and the sums of the pairs' entropy and of their M. */
 export interface Tallies {
@@ -10,41 +15,26 @@ export interface Tallies {
 /** What the indices need of a consensus matrix M: how its values are spread over the pairs i < j. */
 export class ConsensusDistribution {
   readonly #rows: number;
-  readonly #xLogX: Float64Array;
   readonly #bins: Float64Array;
   readonly #sums: Float64Array;
 
-  /** No pair is seen by more than `members` partitions. */
-  constructor(rows: number, members: number, tallies?: Tallies) {
+  constructor(rows: number, { bins, sums }: Tallies) {
     this.#rows = rows;
-    this.#bins = tallies?.bins ?? new Float64Array(CDF_STEPS + 1);
-    this.#sums = tallies?.sums ?? new Float64Array(2);
-    this.#xLogX = Float64Array.from({ length: members + 1 }, (_, x) => (x > 0 ? x * Math.log(x) : 0));
+    this.#bins = bins;
+    this.#sums = sums;
   }
 
-  /** From the number of pairs at each count. */
+  /** From the number of pairs at each count. `tallyTile` in `wasm/kernels/count-seen.ts` adds resampled pairs alike. */
   static fromHistogram(histogram: Float64Array, rows: number): ConsensusDistribution {
-    const members = histogram.length - 1;
-    const distribution = new ConsensusDistribution(rows, members);
-    for (let count = 0; count <= members; count++) distribution.add(count, members, histogram[count]);
-    return distribution;
-  }
-
-  /** What has been added, in a form that can pass between threads. */
-  get tallies(): Tallies {
-    return { bins: this.#bins, sums: this.#sums };
-  }
-
-  /** Adds `pairs` pairs that were `together` so many of the times that they were `seen`. */
-  add(together: number, seen: number, pairs: number): void {
-    if (together === 0) {
-      this.#bins[0] += pairs;
-      return;
+    const seen = histogram.length - 1;
+    const terms = xLogX(seen);
+    const [bins, sums] = [new Float64Array(CDF_STEPS + 1), new Float64Array(2)];
+    for (const [together, pairs] of histogram.entries()) {
+      bins[Math.ceil((CDF_STEPS * together) / seen)] += pairs;
+      sums[0] += (pairs * (terms[seen] - terms[together] - terms[seen - together])) / seen;
+      sums[1] += (pairs * together) / seen;
     }
-    const xLogX = this.#xLogX;
-    this.#bins[Math.ceil((CDF_STEPS * together) / seen)] += pairs;
-    this.#sums[0] += (pairs * (xLogX[seen] - xLogX[together] - xLogX[seen - together])) / seen;
-    this.#sums[1] += (pairs * together) / seen;
+    return new ConsensusDistribution(rows, { bins, sums });
   }
 
   /** The mean entropy over all N² cells, in nats. */

@@ -1,10 +1,24 @@
-import type { Cpu } from "../backend/cpu/cpu.ts";
-import type { Consensus } from "../consensus/consensus.ts";
-import type { Group, LabelSet } from "../core/partition.ts";
-import type { Step } from "../core/progress.ts";
-import type { Stability } from "../ensemble/analysis.ts";
-import type { Classes } from "./adjusted-rand.ts";
 import type { ConsensusDistribution } from "./distribution.ts";
+
+/** The indices of one k. A stability is null where its group has fewer than two partitions. */
+export interface Stability {
+  k: number;
+  /** How many members drew this k. */
+  members: number;
+  pairwiseIndividual: number | null;
+  pairwiseEnsemble: number | null;
+  nonPairwiseIndividual: number | null;
+  nonPairwiseEnsemble: number | null;
+  combined: number | null;
+  /** The share of pairs whose consensus among this k's members is ambiguous: F(0.9) − F(0.1). */
+  pac: number | null;
+  /** The area under that consensus CDF at k = 2, then its relative growth. */
+  deltaArea: number | null;
+  /** The accuracies are present when true classes were given. */
+  accuracyIndividual?: number | null;
+  accuracyEnsemble?: number | null;
+  accuracyTotal?: number | null;
+}
 
 /** What is measured of one group of partitions. A value is null where the group is too small to have it. */
 export interface GroupIndices {
@@ -12,41 +26,6 @@ export interface GroupIndices {
   pairwise: number | null;
   distribution: ConsensusDistribution | null;
   accuracy: number | null;
-}
-
-/** Applies `measure` to the groups of at least `least` partitions; the others get null. */
-async function where<Value>(
-  groups: Group[],
-  least: number,
-  measure: (groups: Group[]) => Promise<Value[]>,
-): Promise<(Value | null)[]> {
-  const chosen = groups.filter((group) => group.length >= least);
-  const values = chosen.length > 0 ? await measure(chosen) : [];
-  let next = 0;
-  return groups.map((group) => (group.length >= least ? values[next++] : null));
-}
-
-/** Measures each group. The back end counts while the CPU compares partitions. */
-export async function measureGroups(
-  { cpu, consensus, labels }: { cpu: Cpu; consensus: Consensus; labels: LabelSet },
-  groups: Group[],
-  classes: Classes | null,
-  step: Step,
-): Promise<GroupIndices[]> {
-  const onCpu = async (): Promise<(number | null)[][]> => [
-    await where(groups, 2, (some) => cpu.meanAdjustedRand(labels, some, step.silent())),
-    classes ? await where(groups, 1, (some) => cpu.meanAccuracy(labels, some, classes, step.silent())) : [],
-  ];
-  const [distributions, [pairwise, accuracy]] = await Promise.all([
-    where(groups, 1, (some) => consensus.distributions(some, step)),
-    onCpu(),
-  ]);
-  return groups.map((group, at) => ({
-    size: group.length,
-    pairwise: pairwise[at],
-    distribution: distributions[at],
-    accuracy: accuracy[at] ?? null,
-  }));
 }
 
 /** The paper's non-pairwise stability: −H / Hmax, with Hmax = ln(k) / k. */

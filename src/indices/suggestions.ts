@@ -1,5 +1,16 @@
 import type { Tree } from "../core/tree.ts";
-import type { Stability, Suggestions } from "../ensemble/analysis.ts";
+import type { Stability } from "./stability.ts";
+
+/** The k that each index suggests: null where it has no value at any k, 1 for "no structure". */
+export interface Suggestions {
+  combined: number | null;
+  pairwiseIndividual: number | null;
+  pairwiseEnsemble: number | null;
+  nonPairwiseIndividual: number | null;
+  nonPairwiseEnsemble: number | null;
+  total: number;
+  majority: number;
+}
 
 type Index = Exclude<keyof Suggestions, "total" | "majority">;
 

@@ -1,65 +1,86 @@
-import type { Matrix } from "../core/matrix.ts";
+// The default method's answer: the cut of the consensus's average-linkage tree that scores best.
+import type { Backend } from "../backend/backend.ts";
+import type { MemberSettings } from "../clusterers/clusterer.ts";
+import { type Message, warning } from "../core/messages.ts";
 import type { Step } from "../core/progress.ts";
-import type { Analysis } from "../ensemble/analysis.ts";
-import type { Choice } from "./choice.ts";
-import { joinStrays, labelsAt, modularity, settledLabelsAt } from "./hierarchy.ts";
-import { averageTree, pickLandmarks } from "./landmarks.ts";
-import { intrinsicDimension, takePoints } from "./points.ts";
-import { pruneTree } from "./prune.ts";
-import { decide, LEAST_KEPT } from "./rule.ts";
-import { measureSeparation } from "./separation.ts";
-import { LEAST_TESTED_ROWS, type Structure, testStructure } from "./structure/structure.ts";
+import type { Stability } from "../indices/stability.ts";
+import type { Members } from "../members/members.ts";
+import type { Pool } from "../runtime/pool.ts";
+import type { Choice, Score, Structure, Survey } from "./choice.ts";
+import type { cutAndScore } from "./cuts.ts";
+import { joinStrays } from "./hierarchy.ts";
+import { landmarkTree } from "./landmark-tree.ts";
+import { bestCut, isNearTie, separateLevel, stableLevels } from "./rivals.ts";
+import { rounded } from "./score.ts";
 
-function warningsOf(structure: Structure | null, k: number | undefined): string[] {
-  if (!structure)
-    return [
-      `With fewer than ${LEAST_TESTED_ROWS} rows, there is no test of whether the data has clusters at all.`,
-    ];
-  return structure.found || k === undefined
-    ? []
-    : [`No cluster structure was found, so these ${k} clusters may be arbitrary slices.`];
+const ALTERNATIVES = 3;
+/** A peak of the score is an alternative if it reaches this share of the best. */
+const LEAST_SUPPORT = 0.5;
+
+function warningsOf(structure: Structure | null, k: number | undefined): Message[] {
+  const doubt = warning("doubtful-k");
+  if (!structure) return [doubt`The rows are too few to tell whether there are clusters at all.`];
+  if (structure.found || k === undefined || k === 1) return [];
+  return [doubt`No cluster structure was found, so these ${k} clusters may be arbitrary slices.`];
 }
 
-/**
- * The default method's answer for the conditioned `data` that `analysis` was made from; docs/choosing-k.md
- * gives the rule and its reasons. A given `k` is kept even where no structure is found.
- */
-export async function chooseAuto(
-  analysis: Analysis,
-  data: Matrix,
-  { k, seed }: { k?: number; seed: number },
+/** The near ties, the coarser levels and the other peaks of the score, best first. */
+function alternativesTo(k: number, scores: Score[], stability: Stability[]): Choice["alternatives"] {
+  const top = bestCut(scores);
+  const best = top.score;
+  const separate = separateLevel(scores, k);
+  const stable = [...stableLevels(stability, k), separate];
+  const supportOf = ({ score }: Score): number => (best > 0 ? rounded(Math.max(0, score / best)) : 0);
+  const isPeak = ({ score }: Score, at: number): boolean =>
+    !(scores[at - 1]?.score > score || scores[at + 1]?.score > score);
+  return scores
+    .filter(
+      (cut, at) =>
+        isNearTie(cut, top) || stable.includes(cut.k) || (isPeak(cut, at) && supportOf(cut) >= LEAST_SUPPORT),
+    )
+    .map((cut) => ({ k: cut.k, support: supportOf(cut) }))
+    .filter((cut) => cut.k !== k && cut.support > 0)
+    .sort((a, b) => +(b.k === separate) - +(a.k === separate) || b.support - a.support)
+    .slice(0, ALTERNATIVES)
+    .sort((a, b) => b.support - a.support);
+}
+
+/** Per k, the labels and their score. They need only the members, so they can be made beside the consensus stage. */
+export async function findCuts(
+  { backend, pool }: { backend: Backend; pool: Pool<{ cutAndScore: typeof cutAndScore }> },
+  { partitions }: Members,
+  { neighbourhoods }: Survey,
+  settings: MemberSettings,
   step: Step,
-): Promise<Choice & { structure: Structure | null }> {
-  const kMax = analysis.stability.length + 1;
-  const pooled = pruneTree(analysis.pooled, kMax);
-  const landmarks = pickLandmarks(pooled, seed);
-  const average = await averageTree(analysis, landmarks, step.part(0, 0.3));
-  const compact = await joinStrays(analysis, average, step.part(0.3, 0.4));
-  const points = takePoints(data, landmarks);
-  const cuts = measureSeparation(points, compact).map((separation, at) => ({
-    ...compact.splits[at],
-    ...separation,
-    modularity: modularity(compact, at + 2),
-  }));
-  const decision = decide({
-    compact: cuts,
-    connected: pooled.splits,
-    dimension: () => intrinsicDimension(points),
-  });
-  const connected = decision.connected ? await joinStrays(analysis, pooled, step.part(0.4, 0.5)) : null;
-  const labelsFor = (cut: number): Uint8Array =>
-    connected && pooled.splits[cut - 2]?.kept >= LEAST_KEPT
-      ? labelsAt(connected, cut)
-      : settledLabelsAt(compact, cut);
-  const depth = Math.max(0, ...cuts.filter((cut) => !cut.forced).map((cut) => cut.depth));
-  const structure = await testStructure(data, depth, seed, step.part(0.5, 1));
+): Promise<ReturnType<typeof cutAndScore>> {
+  const { kMax } = settings;
+  const tree = await landmarkTree(backend, partitions, neighbourhoods, settings, step.part(0, 0.5));
+  const hierarchy = await joinStrays(
+    backend,
+    partitions,
+    neighbourhoods.firstEqual,
+    tree,
+    step.part(0.5, 0.6),
+  );
+  return pool.call("cutAndScore", { hierarchy, neighbourhoods, kMax }, step.part(0.6, 1));
+}
+
+/** A given `k` is kept even where no structure is found. */
+export function chooseAuto(
+  { labelsByK, scores }: ReturnType<typeof cutAndScore>,
+  structure: Structure | null,
+  stability: Stability[],
+  { k }: MemberSettings,
+): Choice {
+  const best = bestCut(scores).k;
   const found = structure?.found ?? true;
-  const chosen = k ?? (found ? decision.k : 1);
+  const chosen = k ?? (found ? best : 1);
   return {
     k: chosen,
-    labelsByK: Array.from({ length: kMax - 1 }, (_, at) => labelsFor(at + 2)),
-    alternatives: found ? decision.supported.filter((other) => other.k !== chosen).slice(0, 3) : [],
-    warnings: warningsOf(structure, k),
+    labelsByK,
+    scores,
+    alternatives: found ? alternativesTo(chosen, scores, stability) : [],
+    messages: warningsOf(structure, k),
     structure,
   };
 }

@@ -1,11 +1,12 @@
-import { numberBySize, rangeGroup } from "../core/partition.ts";
+import type { Backend } from "../backend/backend.ts";
+import { type Group, numberBySize, type Partitions, rangeGroup } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
-import type { Tree } from "../core/tree.ts";
-import type { Analysis } from "../ensemble/analysis.ts";
 import type { PrunedTree, Split } from "./prune.ts";
 
 /** The consensus of this many members is within about 0.02 of that of them all. */
-export const ENOUGH_MEMBERS = 750;
+const LEAST_MEMBERS = 750;
+/** Members × rows² that are counted in a twentieth of a second. */
+const MEMBER_PAIRS = 1.5e9;
 const NO_CORE = 255;
 
 /** Nested partitions of all the rows. Each cluster is a run of *pieces*: cores with the strays they took in. */
@@ -18,33 +19,30 @@ export interface Hierarchy {
   consensus: Float64Array;
   /** Per piece, its rows. */
   sizes: Float64Array;
-  /** Per pair of pieces (`a · pieces + b`), the consensus summed over their pairs of rows. */
-  links: Float64Array;
 }
 
-/** Per row, the first row of its leaf: the one that speaks for all rows that no member parts from it. */
-export function firstTwins({ leafOf }: Tree): Uint32Array {
-  const firstRows: number[] = [];
-  return leafOf.map((leaf, row) => {
-    firstRows[leaf] ??= row;
-    return firstRows[leaf];
-  });
+/** The members that cuts are made from: all, unless rows are so many that fewer must do. Each adds steadiness. */
+export function enoughMembers({ rows, count }: Partitions): Group {
+  return rangeGroup(0, Math.min(count, Math.max(LEAST_MEMBERS, Math.floor(MEMBER_PAIRS / rows ** 2))));
 }
 
-/** Joins each stray to the core with which it has the highest mean consensus, among those it may join. */
+/**
+ * Joins each stray to the core with which it has the highest mean consensus, among those it may join. A row follows
+ * the first of its equals, `twins[row]`: members that resample see them at different times.
+ */
 export async function joinStrays(
-  { cpu, partitions: { labels }, pooled }: Pick<Analysis, "cpu" | "partitions" | "pooled">,
+  backend: Backend,
+  labels: Partitions,
+  twins: Uint32Array,
   { splits, firstCore, lastCore }: PrunedTree,
   step: Step,
 ): Promise<Hierarchy> {
   const pieces = splits.length + 1;
   const coreOf = firstCore.map((core, row) => (core === lastCore[row] ? core : NO_CORE));
-  const members = rangeGroup(0, Math.min(labels.count, ENOUGH_MEMBERS));
-  const consensus = await cpu.clusterConsensus(labels, members, coreOf, pieces, step);
-  const twins = firstTwins(pooled);
+  const members = enoughMembers(labels);
+  const consensus = await backend.clusterConsensus(labels, members, { clusterOf: coreOf, k: pieces }, step);
   const pieceOf = firstCore.slice();
   const sizes = new Float64Array(pieces);
-  const links = new Float64Array(pieces * pieces);
   for (let row = 0, at = 0; row < labels.rows; row++, at += pieces) {
     for (let core = firstCore[row] + 1; core <= lastCore[row]; core++) {
       if (consensus[at + core] > consensus[at + pieceOf[row]]) pieceOf[row] = core;
@@ -52,13 +50,12 @@ export async function joinStrays(
     pieceOf[row] = pieceOf[twins[row]];
     consensus.copyWithin(at, twins[row] * pieces, (twins[row] + 1) * pieces);
     sizes[pieceOf[row]]++;
-    for (let core = 0; core < pieces; core++) links[pieceOf[row] * pieces + core] += consensus[at + core];
   }
-  return { splits, pieceOf, consensus, sizes, links: links.map((sum, cell) => sum * sizes[cell % pieces]) };
+  return { splits, pieceOf, consensus, sizes };
 }
 
 /** Per piece, its cluster in the cut at `k`. */
-export function clustersAt({ splits }: Hierarchy, k: number): Uint8Array {
+function clustersAt({ splits }: Hierarchy, k: number): Uint8Array {
   const clusterOf = new Uint8Array(splits.length + 1);
   for (const { boundary } of splits.slice(0, k - 1)) clusterOf[boundary] = 1;
   for (let piece = 1; piece < clusterOf.length; piece++) clusterOf[piece] += clusterOf[piece - 1];
@@ -96,20 +93,4 @@ export function settledLabelsAt(hierarchy: Hierarchy, k: number): Uint8Array {
   return after.every((size, cluster) => 2 * size > before[cluster])
     ? numberBySize(labels).labels
     : labelsAt(hierarchy, k);
-}
-
-/** Newman's modularity of the cut at `k`: the share of all consensus that lies within clusters, less chance. */
-export function modularity(hierarchy: Hierarchy, k: number): number {
-  const { links } = hierarchy;
-  const clusterOf = clustersAt(hierarchy, k);
-  const degrees = new Float64Array(k);
-  let within = 0;
-  for (let a = 0, cell = 0; a < clusterOf.length; a++) {
-    for (let b = 0; b < clusterOf.length; b++, cell++) {
-      degrees[clusterOf[a]] += links[cell];
-      if (clusterOf[a] === clusterOf[b]) within += links[cell];
-    }
-  }
-  const total = degrees.reduce((sum, degree) => sum + degree);
-  return total > 0 ? degrees.reduce((rest, degree) => rest - (degree / total) ** 2, within / total) : 0;
 }

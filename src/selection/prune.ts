@@ -2,7 +2,7 @@ import { DisjointSets } from "../core/disjoint-sets.ts";
 import type { Tree } from "../core/tree.ts";
 
 /** A branch with this share of the rows is a cluster. Above a Kmax of 20 the share falls in proportion. */
-const LEAST_SHARE = 0.02;
+const LEAST_SHARE = 0.01;
 /** A smaller one is strays, unless it has this many rows and stays whole and alone over this span of heights. */
 const SMALL_CLUSTER = { rows: 5, span: 0.5 };
 
@@ -19,12 +19,6 @@ interface Branch {
 export interface Split {
   /** The first core of the second part. The cores of a cluster are neighbours, so this tells the whole split. */
   boundary: number;
-  /** How far the next split lies below this one. */
-  gap: number;
-  /** The share of the rows in the largest cluster after this split. */
-  largest: number;
-  /** The share of the rows that are not strays after this split. */
-  kept: number;
   /** Whether it took a lower bar than `LEAST_SHARE`, because no cluster could be split otherwise. */
   forced: boolean;
 }
@@ -71,13 +65,16 @@ function findFork(top: Branch, leastRows: number): Branch | null {
   return null;
 }
 
-/** Splits the cluster with the highest fork, `kMax` times or until only leaves are left. */
-function splitClusters(root: Branch, kMax: number): { cluster: Branch; fork: Branch; forced: boolean }[] {
-  const bar = Math.max(Math.ceil(LEAST_SHARE * Math.min(1, 20 / kMax) * root.size), root.size < 20 ? 2 : 3);
+/** Splits the cluster with the highest fork, `splits` times or until only leaves are left. */
+function splitClusters(root: Branch, splits: number): { cluster: Branch; fork: Branch; forced: boolean }[] {
+  const bar = Math.max(
+    Math.ceil(LEAST_SHARE * Math.min(1, 20 / (splits + 1)) * root.size),
+    root.size < 20 ? 2 : 3,
+  );
   let leastRows = bar;
   const forks = new Map([[root, findFork(root, bar)]]);
   const steps = [];
-  while (steps.length < kMax) {
+  while (steps.length < splits) {
     let best: { cluster: Branch; fork: Branch } | undefined;
     for (const [cluster, fork] of forks)
       if (fork && fork.height > (best?.fork.height ?? 0)) best = { cluster, fork };
@@ -96,9 +93,7 @@ function splitClusters(root: Branch, kMax: number): { cluster: Branch; fork: Bra
 /** Finds the splits of `tree` that part two real clusters, highest first, up to `kMax` clusters. */
 export function pruneTree(tree: Tree, kMax: number): PrunedTree {
   const { root, leaves } = toBranches(tree);
-  // One split more than is needed gives the last one its gap.
-  const ahead = splitClusters(root, kMax);
-  const steps = ahead.slice(0, kMax - 1);
+  const steps = splitClusters(root, kMax - 1);
   const clusters = [root, ...steps.flatMap(({ fork }) => fork.parts)];
   const cores = clusters.filter((branch) => !steps.some(({ cluster }) => cluster === branch));
   const coresBefore = (place: number): number => cores.filter(({ start }) => start < place).length;
@@ -107,20 +102,7 @@ export function pruneTree(tree: Tree, kMax: number): PrunedTree {
     first.fill(coresBefore(start), start, start + size);
     last.fill(coresBefore(start + size) - 1, start, start + size);
   }
-  const present = new Set([root]);
-  let strays = 0;
-  const splits = steps.map(({ cluster, fork, forced }, at) => {
-    present.delete(cluster);
-    for (const part of fork.parts) present.add(part);
-    strays += cluster.size - fork.size;
-    return {
-      boundary: coresBefore(fork.parts[1].start),
-      gap: Math.max(0, fork.height - (ahead[at + 1]?.fork.height ?? 0)),
-      largest: Math.max(...Array.from(present, ({ size }) => size)) / root.size,
-      kept: 1 - strays / root.size,
-      forced,
-    };
-  });
+  const splits = steps.map(({ fork, forced }) => ({ boundary: coresBefore(fork.parts[1].start), forced }));
   return {
     splits,
     firstCore: Uint8Array.from(tree.leafOf, (leaf) => first[leaves[leaf].start]),

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { draws, times } from "../../bench/quality/draws.mjs";
-import { cluster } from "../../src/cluster/cluster.ts";
 import { adjustedRand } from "../../src/indices/adjusted-rand.ts";
+import { cluster } from "../../src/run/pipeline.ts";
 import { groups } from "./sets.mjs";
 
 const run = (rows, options) => cluster(rows, { ensembles: 12, backend: "cpu", threads: 1, ...options });
@@ -35,6 +35,13 @@ describe("the choice of k", () => {
       [
         [600, 0],
         [8, 14],
+      ],
+    ],
+    [
+      "one that is 700 times its size",
+      [
+        [10_000, 0],
+        [15, 15],
       ],
     ],
     [
@@ -91,6 +98,19 @@ describe("the choice of k", () => {
     expect((await run(rows, { kMax: 150 })).k).toBe(64);
   });
 
+  it.each([1, 2])("finds no more groups than there are along a line in %i columns", async (columns) => {
+    const { rows, truth } = groups(
+      "line",
+      [
+        [200, 0],
+        [100, 9],
+      ],
+      1,
+    );
+    const { labels } = await run(rows.map(([x]) => times(columns, () => x)));
+    expect(adjustedRand(labels, truth)).toBe(1);
+  });
+
   it("gives one cluster, with the evidence, for noise", async () => {
     const { k, labels, structure, alternatives } = await run(groups("noise", [[200]], 5).rows);
     expect({ k, alternatives, labels: new Set(labels) }).toEqual({
@@ -99,7 +119,7 @@ describe("the choice of k", () => {
       labels: new Set([0]),
     });
     expect(structure.found).toBe(false);
-    expect(structure.evidence).toHaveLength(5);
+    expect(structure.evidence).toHaveLength(4);
   });
 });
 
@@ -156,10 +176,12 @@ describe("other settings and awkward data", () => {
     expect(adjustedRand((await run(wide.rows, { ensembles: 4 })).labels, wide.truth)).toBe(1);
   });
 
-  it("sees no valley between the parts of one cluster in 50,000 columns", async () => {
-    const { k, structure } = await run(groups("vast", [[24]], 50_000).rows, { ensembles: 4 });
-    expect(structure.evidence[0]).toMatchObject({ test: "separation", score: 0 });
-    expect(k).toBe(1);
+  it("says that 24 rows of noise are too few to tell, and offers their best split", async () => {
+    const { k, structure, verdict } = await run(groups("vast", [[24]], 50_000).rows, { ensembles: 4 });
+    expect(structure).toBeNull();
+    expect(verdict).toContain(
+      `The 24 rows are too few to tell whether there are clusters; their best split has ${k}`,
+    );
   });
 
   it("clusters four rows, and says that it could not test them", async () => {
@@ -170,7 +192,7 @@ describe("other settings and awkward data", () => {
       [9, 8],
     ]);
     expect({ labels, structure }).toEqual({ labels: [0, 0, 1, 1], structure: null });
-    expect(warnings.join()).toContain("fewer than 20 rows");
+    expect(warnings.join()).toContain("too few to tell");
   });
 
   it.each([1, 0.8])(

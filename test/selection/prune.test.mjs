@@ -5,7 +5,7 @@ import { rangeGroup } from "../../src/core/partition.ts";
 import { Step } from "../../src/core/progress.ts";
 import { joinStrays, labelsAt, settledLabelsAt } from "../../src/selection/hierarchy.ts";
 import { pruneTree } from "../../src/selection/prune.ts";
-import { anyPartitions, toLabelSet } from "../support/samples.ts";
+import { anyPartitions, toPartitions } from "../support/samples.ts";
 
 /** A tree whose leaves have the given sizes, from merges `[from, to, height]`. */
 function treeOf(sizes, merges) {
@@ -24,8 +24,8 @@ describe("pruning a tree", () => {
     ];
     const { splits, firstCore, lastCore } = pruneTree(treeOf([100, 58, 40, 1, 1], merges), 3);
     expect(splits).toEqual([
-      { boundary: 2, gap: 0.5, largest: 159 / 200, kept: 0.995, forced: false },
-      { boundary: 1, gap: 0.25, largest: 0.5, kept: 0.99, forced: false },
+      { boundary: 2, forced: false },
+      { boundary: 1, forced: false },
     ]);
     const choices = [0, 100, 158, 198, 199].map((row) => [firstCore[row], lastCore[row]]);
     expect(choices).toEqual([
@@ -46,15 +46,21 @@ describe("pruning a tree", () => {
   });
 
   it("gives exactly k clusters until every core is a leaf, each cut within the one before", async () => {
-    const cpu = new Cpu(0);
+    const cpu = new Cpu();
     const property = fc.asyncProperty(
       anyPartitions(),
       fc.integer({ min: 2, max: 30 }),
       async (members, kMax) => {
-        const partitions = await cpu.load(toLabelSet(members));
-        const [tree] = await partitions.trees([rangeGroup(0, members.length)], new Step());
+        const partitions = toPartitions(members);
+        const [tree] = await cpu.trees(partitions, [rangeGroup(0, members.length)], new Step());
         const pruned = pruneTree(tree, kMax);
-        const hierarchy = await joinStrays({ cpu, partitions, pooled: tree }, pruned, new Step());
+        const hierarchy = await joinStrays(
+          cpu,
+          partitions,
+          rangeGroup(0, partitions.rows),
+          pruned,
+          new Step(),
+        );
         const coreLeaves = tree.leafOf.filter((_, row) => pruned.firstCore[row] === pruned.lastCore[row]);
         for (let k = 2; k <= kMax; k++) {
           const [coarse, fine] = [labelsAt(hierarchy, k - 1), labelsAt(hierarchy, k)];

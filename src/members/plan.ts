@@ -1,5 +1,5 @@
 import type { Matrix } from "../core/matrix.ts";
-import { rangeGroup } from "../core/partition.ts";
+import { type Group, rangeGroup } from "../core/partition.ts";
 import { Random } from "../core/random.ts";
 import { sameValues } from "./distinct.ts";
 
@@ -17,26 +17,35 @@ export interface Member {
 }
 
 export interface MemberPlan {
+  /** The conditioned data (`core/condition.ts`) that the members run on. */
+  data: Matrix;
   /** The k that each member drew. */
   ks: Uint8Array;
-  /** Whether members see a subset of the rows or columns. */
-  resampled: boolean;
-  /** Makes a member's draws. They depend only on the seed and `index`. */
+  /** Whether members see a subset of the rows, and of the columns. */
+  resampled: { rows: boolean; columns: boolean };
+  /** Makes a member's draws. They depend only on the seed and its number among all the members. */
   member(index: number): Member;
 }
 
 export interface PlanSettings {
   members: number;
+  /** Plans only these of the members. */
+  group?: Group;
   kMax: number;
   seed: number;
   resample?: number;
   resampleColumns?: number;
 }
 
-function drawSubset(random: Random, size: number, share: number, least: number): Uint32Array | null {
-  return share < 1
-    ? random.sample(size, Math.min(size, Math.max(least, Math.floor(size * share)))).sort()
-    : null;
+/** A `share` of the numbers below `size`, ascending, or null for all. */
+export function drawSubset(random: Random, size: number, share: number, least: number): Uint32Array | null {
+  if (share >= 1) return null;
+  const subset = random.sample(size, Math.min(size, Math.max(least, Math.floor(size * share))));
+  // Marking them sorts them in linear time.
+  const isDrawn = new Uint8Array(size);
+  for (let at = 0; at < subset.length; at++) isDrawn[subset[at]] = 1;
+  for (let item = 0, at = 0; at < subset.length; at += isDrawn[item++]) subset[at] = item;
+  return subset;
 }
 
 /**
@@ -74,16 +83,22 @@ function drawStarts(
 
 /** Plans the members. Each draws from its own stream, in this order: k, its rows, its columns, its starts. */
 export function planMembers(data: Matrix, settings: PlanSettings): MemberPlan {
-  const { members, kMax, seed, resample = 1, resampleColumns = 1 } = settings;
+  const {
+    group: members = rangeGroup(0, settings.members),
+    kMax,
+    seed,
+    resample = 1,
+    resampleColumns = 1,
+  } = settings;
   const stream = (index: number): Random => new Random(seed, "member", index);
   const places = rangeGroup(0, data.rows);
-  const ks = new Uint8Array(members);
-  for (let index = 0; index < members; index++) ks[index] = stream(index).integer(2, kMax);
+  const ks = Uint8Array.from(members, (index) => stream(index).integer(2, kMax));
   return {
+    data,
     ks,
-    resampled: resample < 1 || resampleColumns < 1,
+    resampled: { rows: resample < 1, columns: resampleColumns < 1 },
     member(index: number): Member {
-      const random = stream(index);
+      const random = stream(members[index]);
       const k = random.integer(2, kMax);
       const rows = drawSubset(random, data.rows, resample, 2);
       const columns = drawSubset(random, data.columns, resampleColumns, 1);
