@@ -5,7 +5,7 @@
 // workgroup all take the same block, so reading it is a broadcast.
 //
 // The kernel declares `own` and `others` (planes, as `gather.wgsl` writes them) and `params.words`.
-// Constants: PLANES, BLOCK, UNSEEN (whether a label of all ones is apart even from itself).
+// Constants: PLANES, BLOCK.
 
 const NONE = 0xffffffffu;
 const BLOCK_QUADS = BLOCK / 4u;
@@ -17,16 +17,14 @@ fn addApart(counts: ptr<function, Block>, position: u32, block: u32, word: u32) 
   let firstOwn = ((position / BLOCK) * params.words + word) * PLANES * BLOCK + position % BLOCK;
   let firstOther = (block * params.words + word) * PLANES * BLOCK_QUADS;
   var differing = Block();
-  var unseen = select(0u, NONE, UNSEEN);
   for (var plane = 0u; plane < PLANES; plane++) {
     let bits = own[firstOwn + plane * BLOCK];
-    unseen &= bits;
     for (var quad = 0u; quad < BLOCK_QUADS; quad++) {
       differing[quad] |= others[firstOther + plane * BLOCK_QUADS + quad] ^ vec4u(bits);
     }
   }
   for (var quad = 0u; quad < BLOCK_QUADS; quad++) {
-    (*counts)[quad] += countOneBits(differing[quad] | vec4u(unseen));
+    (*counts)[quad] += countOneBits(differing[quad]);
   }
 }
 

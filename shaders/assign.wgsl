@@ -1,23 +1,19 @@
-// One assignment pass of Lloyd's iteration, for many members at once.
+// One assignment pass for the SPARSE members, which measures only the rows in doubt. `lloyd.wgsl` has the terms.
 //
 // A workgroup takes one tile of rows of one member, so few members on many rows fill the device as well as many
 // members on few rows. Neighbouring workgroups take the same tile for different members: they share its rows in the
 // cache, and add to different sums. A workgroup goes through three phases, each with its lanes packed:
-//   1. Queue the rows whose label is in doubt. A row's state holds a deadline: its centre's drift when the row
-//      was last measured, plus its lead over the second nearest centre. Until the drift reaches the deadline, no
-//      other centre can be nearer (Hamerly's bound, as one number that is rewritten only on measuring).
+//   1. Queue the rows whose label is in doubt.
 //   2. A thread measures a queued row against every centre, writes that row's state, and queues it if it moved.
 //   3. A thread takes one column of one moved row out of its old cluster's sum and into the new one's.
-// The sums are 64-bit fixed point. `scale` keeps the sum of a whole column's magnitudes below 2^62.
+// In the first pass every row moves. The rows are then chained by cluster in workgroup memory, and a thread adds up
+// four columns of a whole chain, so that the tile makes one atomic addition per cluster and column.
 //
-// A member owns k + 1 places from `firstPlace[slot]`. Place 0 holds its column mask; label c is place c + 1.
-// A state is the deadline's f32 bits, with the place in the low byte. 0 is a row that has no label yet.
-//
-// Constants: QUADS (columns / 4, rounded up), MASKED (members see some columns only), TILE (most rows a tile).
+// Constants: TILE (most rows a tile).
 
 struct Params {
   base: u32,
-  members: u32, // in `slots`
+  isFirst: u32,
   tileRows: u32,
   firstRow: u32, // of the slab of rows in `data`
   slabRows: u32,
@@ -26,41 +22,22 @@ struct Params {
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> data: array<vec4f>; // row, quad
-@group(0) @binding(2) var<storage, read> slots: array<u32>; // the members to work on
-@group(0) @binding(3) var<storage, read> running: array<u32>; // slot
-@group(0) @binding(4) var<storage, read> firstPlace: array<u32>; // slot
-@group(0) @binding(5) var<storage, read> centres: array<vec4f>; // place, quad
-@group(0) @binding(6) var<storage, read> drifts: array<f32>; // place
-@group(0) @binding(7) var<storage, read_write> states: array<u32>; // slot, row
-@group(0) @binding(8) var<storage, read_write> sums: array<atomic<u32>>; // place, column or size, low and high
+@group(0) @binding(1) var<storage, read> data: array<vec4f>; // view, row, quad
+@group(0) @binding(2) var<storage, read> slots: array<u32>;
+@group(0) @binding(3) var<storage, read> members: array<Member>;
+@group(0) @binding(4) var<storage, read> centres: array<vec4f>;
+@group(0) @binding(5) var<storage, read> drifts: array<f32>;
+@group(0) @binding(6) var<storage, read_write> states: array<u32>;
+@group(0) @binding(7) var<storage, read_write> sums: array<atomic<u32>>;
 
-const COLUMNS = 4u * QUADS;
 const NARROW = QUADS <= 16u;
-const FAR = 1e30;
-// Covers the rounding of a distance, so that a row is passed over only if measuring it would change nothing.
-const MARGIN = f32(QUADS + 16u) * 1.2e-7;
+const DOUBTFUL = 0u;
+const MOVED = 1u;
 
-var<workgroup> doubtful: array<u32, TILE>;
-var<workgroup> doubtfulCount: atomic<u32>;
-var<workgroup> moved: array<u32, TILE>; // row in the tile, old place and new place, from the high bytes down
-var<workgroup> movedCount: atomic<u32>;
-
-struct Ranking {
-  place: u32,
-  nearest: f32,
-  second: f32,
-}
-
-// Places come in rising order, so equal distances go to the lower centre.
-fn ranked(ranking: Ranking, place: u32, squares: vec4f) -> Ranking {
-  let square = (squares.x + squares.y) + (squares.z + squares.w);
-  return Ranking(
-    select(ranking.place, place, square < ranking.nearest),
-    min(ranking.nearest, square),
-    min(ranking.second, max(ranking.nearest, square)),
-  );
-}
+var<workgroup> doubtful: array<u32, TILE>; // row in the tile << 8 | its place
+// Row in the tile, old place and new place, from the high bytes down. In the first pass, per row, the next in its chain.
+var<workgroup> moved: array<u32, TILE>;
+var<workgroup> chains: array<atomic<u32>, PLACES>; // place: its first row in the tile plus 1, or 0
 
 fn squared(values: vec4f, first: u32, place: u32, quad: u32) -> vec4f {
   var gap = values - centres[(first + place) * QUADS + quad];
@@ -77,7 +54,7 @@ fn measureNarrow(row: u32, first: u32, k: u32) -> Ranking {
   for (var quad = 0u; quad < HELD; quad++) {
     values[quad] = data[row * QUADS + quad];
   }
-  var ranking = Ranking(1u, FAR, FAR);
+  var ranking = UNRANKED;
   for (var place = 1u; place <= k; place++) {
     var squares = vec4f();
     for (var quad = 0u; quad < HELD; quad++) {
@@ -90,7 +67,7 @@ fn measureNarrow(row: u32, first: u32, k: u32) -> Ranking {
 
 // Four distances stay in registers while the row streams by.
 fn measureWide(row: u32, first: u32, k: u32) -> Ranking {
-  var ranking = Ranking(1u, FAR, FAR);
+  var ranking = UNRANKED;
   for (var place = 1u; place <= k; place += 4u) {
     var squares: array<vec4f, 4>;
     for (var at = 0u; at < 4u; at++) {
@@ -117,28 +94,53 @@ fn addToSum(place: u32, column: u32, value: vec2u) {
   }
 }
 
+fn addChain(tileStart: u32, first: u32, place: u32, quad: u32) {
+  var sum = WideQuad();
+  var size = 0u;
+  for (var link = atomicLoad(&chains[place]); link != 0u; link = moved[link - 1u]) {
+    sum = plus(sum, data[(tileStart + link - 1u) * QUADS + quad] * params.scale);
+    size++;
+  }
+  for (var at = 0u; at < 4u && size > 0u; at++) {
+    addToSum(first + place, 4u * quad + at, vec2u(sum.low[at], sum.high[at]));
+  }
+  if quad == 0u {
+    addToSum(first + place, COLUMNS, vec2u(size, 0u));
+  }
+}
+
+fn moveCell(tileStart: u32, first: u32, entry: u32, column: u32) {
+  var value = vec2u(1u, 0u);
+  if column < COLUMNS {
+    value = widened(data[(tileStart + (entry >> 16u)) * QUADS + column / 4u][column % 4u] * params.scale);
+  }
+  addToSum(first + (entry & 255u), column, value);
+  addToSum(first + ((entry >> 8u) & 255u), column, negated(value));
+}
+
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
   let task = params.base + workgroup.x;
-  let slot = slots[task % params.members];
-  if running[slot] == 0u {
-    return;
-  }
-  let first = firstPlace[slot];
-  let k = firstPlace[slot + 1u] - first - 1u;
-  let tileStart = (task / params.members) * params.tileRows;
-  let tileRows = min(params.tileRows, params.slabRows - tileStart);
-  let firstState = slot * params.rows + params.firstRow + tileStart;
+  let slot = slots[1u + task % slots[0]];
+  let first = members[slot].firstPlace;
+  let k = members[slot].k;
+  let inSlab = (task / slots[0]) * params.tileRows;
+  let tileStart = members[slot].view * params.slabRows + inSlab;
+  let tileRows = min(params.tileRows, params.slabRows - inSlab);
+  let firstState = slot * params.rows + params.firstRow + inSlab;
 
-  for (var row = lane; row < tileRows; row += LANES) {
-    let state = states[firstState + row];
-    if (state & ~255u) <= bitcast<u32>(drifts[first + (state & 255u)]) {
-      doubtful[atomicAdd(&doubtfulCount, 1u)] = (row << 8u) | (state & 255u);
+  for (var start = 0u; start < tileRows; start += LANES) {
+    let row = start + lane;
+    let state = states[firstState + min(row, tileRows - 1u)];
+    let isDoubtful = (row < tileRows) & isInDoubt(state, drifts[first + (state & 255u)]);
+    let at = claim(DOUBTFUL, isDoubtful);
+    if isDoubtful {
+      doubtful[at] = (row << 8u) | (state & 255u);
     }
   }
   workgroupBarrier();
 
-  let doubts = atomicLoad(&doubtfulCount);
+  let doubts = atomicLoad(&queueLengths[DOUBTFUL]);
   for (var at = lane; at < doubts; at += LANES) {
     let entry = doubtful[at];
     let row = entry >> 8u;
@@ -148,27 +150,20 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     } else {
       ranking = measureWide(tileStart + row, first, k);
     }
-    let lead = sqrt(ranking.second) * (1.0 - MARGIN) - sqrt(ranking.nearest) * (1.0 + MARGIN);
-    let deadline = drifts[first + ranking.place] + max(lead, 0.0);
-    states[firstState + row] = (bitcast<u32>(deadline) & 0x7fffff00u) | ranking.place;
-    if ranking.place != (entry & 255u) {
-      moved[atomicAdd(&movedCount, 1u)] = (entry << 8u) | ranking.place;
+    states[firstState + row] = stateOf(ranking, drifts[first + ranking.place]);
+    if params.isFirst != 0u {
+      moved[row] = atomicExchange(&chains[ranking.place], row + 1u);
+    } else if ranking.place != (entry & 255u) {
+      moved[atomicAdd(&queueLengths[MOVED], 1u)] = (entry << 8u) | ranking.place;
     }
   }
   workgroupBarrier();
 
-  let cells = atomicLoad(&movedCount) * (COLUMNS + 1u);
+  for (var cell = lane; cell < params.isFirst * k * QUADS; cell += LANES) {
+    addChain(tileStart, first, cell / QUADS + 1u, cell % QUADS);
+  }
+  let cells = atomicLoad(&queueLengths[MOVED]) * (COLUMNS + 1u);
   for (var cell = lane; cell < cells; cell += LANES) {
-    let entry = moved[cell / (COLUMNS + 1u)];
-    let column = cell % (COLUMNS + 1u);
-    var value = vec2u(1u, 0u);
-    if column < COLUMNS {
-      value = widened(data[(tileStart + (entry >> 16u)) * QUADS + column / 4u][column % 4u] * params.scale);
-    }
-    addToSum(first + (entry & 255u), column, value);
-    let left = (entry >> 8u) & 255u;
-    if left != 0u {
-      addToSum(first + left, column, negated(value));
-    }
+    moveCell(tileStart, first, moved[cell / (COLUMNS + 1u)], cell % (COLUMNS + 1u));
   }
 }

@@ -1,4 +1,4 @@
-// Turns a finished batch's states (`assign.wgsl`) into labels, a byte each.
+// Turns a finished batch's states (`lloyd.wgsl`) into labels, a byte each.
 //
 // A thread writes one word: four rows of one member. A row without a place gets the label 255, "unseen".
 

@@ -1,29 +1,32 @@
-// Moves each centre to the mean of its rows, after an assignment pass. `assign.wgsl` describes the buffers.
+// Moves each centre to the mean of its rows, after an assignment pass. `lloyd.wgsl` has the terms.
 //
-// A workgroup takes one member, and is the only one to write its centres, drifts and flag. A thread takes one
+// A workgroup takes one member, and is the only one to write its centres, drifts and status. A thread takes one
 // slice of one centre's columns; then a thread takes one centre, and adds to its drift the most that any of its
 // rows' leads can have shrunk: its own step plus the longest step of another centre.
-// A member stops running when no centre changed, because the next pass would then repeat this one.
+// A member stops running when no centre changed, because the next pass would then repeat this one. Otherwise a few
+// of its rows show whether so many are in doubt that the next pass should be DENSE.
 //
-// Constants: QUADS (columns / 4, rounded up), PLACES (the largest k, plus 1).
+// Constants: TILED (whether a pass may be DENSE), DOUBTS (how many of the probed rows make it so).
 
 struct Params {
   base: u32,
+  listStride: u32,
+  rows: u32,
   unit: f32, // 1 / scale
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> slots: array<u32>;
-@group(0) @binding(2) var<storage, read> firstPlace: array<u32>;
+@group(0) @binding(2) var<storage, read> members: array<Member>;
 @group(0) @binding(3) var<storage, read> sums: array<vec2u>;
 @group(0) @binding(4) var<storage, read_write> centres: array<vec4f>;
 @group(0) @binding(5) var<storage, read_write> drifts: array<f32>;
-@group(0) @binding(6) var<storage, read_write> running: array<u32>;
+@group(0) @binding(6) var<storage, read_write> status: array<u32>;
+@group(0) @binding(7) var<storage, read> states: array<u32>;
 
-const COLUMNS = 4u * QUADS;
 const SLICES = min(8u, (QUADS + 3u) / 4u);
+const PROBED = 64u;
 // Rounding must never make a drift too small, nor a change too small to notice.
-const MARGIN = f32(QUADS + 16u) * 1.2e-7;
 const ROUND_UP = 1.0000005;
 const LEAST_SQUARE = 1e-37;
 
@@ -38,7 +41,10 @@ fn moveSlice(first: u32, place: u32, slice: u32) -> f32 {
   for (var quad = slice; quad < QUADS && size > 0.0; quad += SLICES) {
     let at = firstSum + 4u * quad;
     let sum = vec4f(narrowed(sums[at]), narrowed(sums[at + 1u]), narrowed(sums[at + 2u]), narrowed(sums[at + 3u]));
-    let mean = sum / size * params.unit * centres[first * QUADS + quad];
+    var mean = sum / size * params.unit;
+    if MASKED {
+      mean *= centres[first * QUADS + quad];
+    }
     let before = centres[(first + place) * QUADS + quad];
     if any(mean != before) {
       centres[(first + place) * QUADS + quad] = mean;
@@ -50,9 +56,9 @@ fn moveSlice(first: u32, place: u32, slice: u32) -> f32 {
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let slot = slots[params.base + workgroup.x];
-  let first = firstPlace[slot];
-  let k = select(0u, firstPlace[slot + 1u] - first - 1u, running[slot] != 0u);
+  let slot = slots[RUNNING * params.listStride + 1u + params.base + workgroup.x];
+  let first = members[slot].firstPlace;
+  let k = members[slot].k;
 
   for (var task = lane; task < k * SLICES; task += LANES) {
     squares[task] = moveSlice(first, task / SLICES + 1u, task % SLICES);
@@ -77,7 +83,20 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     let shrink = steps[centre] + longest;
     drifts[first + centre + 1u] = (drifts[first + centre + 1u] + shrink * (1.0 + MARGIN)) * ROUND_UP;
     if centre == 0u {
-      running[slot] = u32(shrink > 0.0);
+      status[slot] = select(FINISHED, SPARSE, shrink > 0.0);
     }
+  }
+  if !TILED {
+    return;
+  }
+  storageBarrier();
+
+  if lane == 0u && status[slot] == SPARSE {
+    var doubts = 0u;
+    for (var probe = 0u; probe < PROBED; probe++) {
+      let state = states[slot * params.rows + (probe * params.rows) / PROBED];
+      doubts += u32(isInDoubt(state, drifts[first + (state & 255u)]));
+    }
+    status[slot] = select(SPARSE, DENSE, doubts >= DOUBTS);
   }
 }

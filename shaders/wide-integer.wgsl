@@ -31,3 +31,27 @@ fn product(a: u32, b: u32) -> vec2u {
 fn highPart(value: vec2u, before: u32) -> u32 {
   return value.y + u32(before + value.x < before);
 }
+
+// Four wide integers.
+struct WideQuad {
+  low: vec4u,
+  high: vec4u,
+}
+
+// `sum` plus each of `values`, as `widened` has it.
+fn plus(sum: WideQuad, values: vec4f) -> WideQuad {
+  let high = floor(abs(values) * (1.0 / WORD));
+  let low = vec4u(abs(values) - high * WORD);
+  let negative = values < vec4f();
+  let lowSum = select(sum.low + low, sum.low - low, negative);
+  let change = vec4u(high) + vec4u(select(lowSum, sum.low, negative) < low);
+  return WideQuad(lowSum, select(sum.high + change, sum.high - change, negative));
+}
+
+// The same, sooner, for whole `values` below 2^31, which are taken away if `negative`.
+fn plusWhole(sum: WideQuad, values: vec4f, negative: bool) -> WideQuad {
+  let low = bitcast<vec4u>(vec4i(values));
+  let term = select(low, vec4u() - low, negative);
+  let lowSum = sum.low + term;
+  return WideQuad(lowSum, sum.high + vec4u(lowSum < term) - (term >> vec4u(31u)));
+}

@@ -1,8 +1,16 @@
-import type { Matrix } from "../core/matrix.ts";
-import type { Group, LabelSet } from "../core/partition.ts";
+// All that the code above may ask of a back end. Apart from rounding in `kMeans` and in the methods on points,
+// every method gives the same values on every back end.
+// A *group* is some of a set's partitions, and M is the share of them that join two rows.
+import type { Message } from "../core/messages.ts";
+import type { Group, Partitions } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
 import type { Tree } from "../core/tree.ts";
-import type { MemberPlan } from "../ensemble/plan.ts";
+import type { Classes } from "../indices/adjusted-rand.ts";
+import type { ConsensusDistribution } from "../indices/distribution.ts";
+import type { Neighbours } from "../linalg/locator.ts";
+import type { Points } from "../linalg/points.ts";
+import type { Weights } from "../linalg/projector.ts";
+import type { MemberPlan } from "../members/plan.ts";
 
 /** What did the work. */
 export interface BackendInfo {
@@ -12,30 +20,90 @@ export interface BackendInfo {
   software: boolean;
 }
 
-/** Partitions held where a back end counts them. Every method gives the same values on every back end. */
-export interface Partitions {
-  readonly labels: LabelSet;
-  /** Per group, single linkage: pairs merge by count descending, then by first row, then by second. */
-  trees(groups: Group[], step: Step): Promise<Tree[]>;
-  /** Per group of m partitions, for c in 0..m, the number of pairs i < j that exactly c of them join. */
-  histograms(groups: Group[], step: Step): Promise<Float64Array[]>;
-  /**
-   * A band of the count matrix: cell `(i − firstRow) · rows + j` holds the partitions that join rows i and j.
-   * This method alone accepts `UNSEEN` labels, which join nothing.
-   */
-  counts(group: Group, firstRow: number, rowCount: number, step: Step): Promise<Uint32Array>;
-  dispose(): void;
-}
-
-/** A place to run k-means and to count agreement. Disposing twice is harmless. */
 export interface Backend {
   readonly info: BackendInfo;
+  /** What it has to warn of so far. */
+  readonly messages: Message[];
+  /** The product of the points and the weights, row by row. */
+  project(rows: Points, weights: Weights, step: Step): Promise<Float32Array>;
+  /** Per row, its `count` nearest among `points`, which are at least as many. */
+  neighbours(rows: Points, points: Float32Array, count: number, step: Step): Promise<Neighbours>;
+  /** Per row, its cluster and its confidence. */
+  label(rows: Points, labeller: Labeller, step: Step): Promise<Labelled>;
   /**
-   * Runs Lloyd's iteration for each planned member on conditioned data (`core/condition.ts`). Label c is the
+   * Runs Lloyd's iteration for each plan's members in turn. The plans have equally many rows, and resample alike.
+   * Label c is the
    * centre that began at the member's `starts[c]`. `capped` counts members stopped by `MAX_ITERATIONS`.
    */
-  runMembers(data: Matrix, plan: MemberPlan, step: Step): Promise<{ partitions: Partitions; capped: number }>;
-  /** Takes ready-made partitions. `labels` is borrowed until the result is disposed. */
-  load(labels: LabelSet): Promise<Partitions>;
+  kMeans(plans: MemberPlan[], step: Step): Promise<{ partitions: Partitions; capped: number }>;
+  /** Per group without `UNSEEN` labels, single linkage: pairs merge by count descending, then by their rows. */
+  trees(partitions: Partitions, groups: Group[], step: Step): Promise<Tree[]>;
+  /** Per group of m such partitions, for c in 0..m, the number of pairs i < j that exactly c of them join. */
+  histograms(partitions: Partitions, groups: Group[], step: Step): Promise<Float64Array[]>;
+  /** A group's M, row by row. It counts only the partitions that saw both rows, and is 0 where none did. */
+  consensusMatrix(partitions: Partitions, group: Group, step: Step): Promise<Float64Array>;
+  /** Per group, single linkage on 1 − M, by that M. */
+  resampledTrees(partitions: Partitions, groups: Group[], step: Step): Promise<Tree[]>;
+  /** Per group, average linkage on a whole matrix of 1 − M. */
+  averageTrees(partitions: Partitions, groups: Group[], step: Step): Promise<Tree[]>;
+  /** Per group, the spread of that M over all pairs of rows. */
+  resampledDistributions(
+    partitions: Partitions,
+    groups: Group[],
+    step: Step,
+  ): Promise<ConsensusDistribution[]>;
+  /** Per group of at least two partitions, the mean index over its pairs, on the rows that both saw. */
+  meanAdjustedRand(partitions: Partitions, groups: Group[], step: Step): Promise<number[]>;
+  /** Per group, the mean adjusted Rand index against `classes`. */
+  meanAccuracy(partitions: Partitions, groups: Group[], classes: Classes, step: Step): Promise<number[]>;
+  /** Per row and cluster (`rows × k`), the row's mean M with the cluster's other rows: 1 if there is none. */
+  clusterConsensus(
+    partitions: Partitions,
+    group: Group,
+    clusters: RowClusters,
+    step: Step,
+  ): Promise<Float64Array>;
+  /** Frees its copy of `partitions`, which must not have changed since it first saw them. */
+  release(partitions: Partitions): Promise<void>;
+  /** Frees everything. Disposing twice is harmless. */
   dispose(): Promise<void>;
+}
+
+/** Per row, its cluster below `k`, or 255 for none. */
+export interface RowClusters {
+  clusterOf: Uint8Array;
+  k: number;
+}
+
+/** What labels points. All of its own are stored row by row. */
+export interface Labeller {
+  k: number;
+  /** Per cluster, its training rows. */
+  sizes: Uint32Array;
+  /** A row joins the cluster of its nearest prototype. */
+  prototypes: Float32Array;
+  prototypeClusters: Uint8Array;
+  /** The centres of some members, one member after another, and how many each member has. */
+  centres: Float32Array;
+  memberSizes: Uint32Array;
+  /** At `centre · k + c`, the share of cluster c's rows that the centre holds. */
+  shares: Float32Array;
+  /** No two training rows are further apart than this. A row as far from every prototype has confidence 0. */
+  reach: number;
+  anchors?: Anchors;
+}
+
+/** Points of every cluster: those of cluster c are `starts[c]` to `starts[c + 1] − 1`. */
+export interface Anchors {
+  points: Float32Array;
+  starts: Uint32Array;
+}
+
+export interface Labelled {
+  labels: Uint8Array;
+  confidence: Float64Array;
+  /** Per row, the nearest of its cluster's anchors; 0 without anchors. */
+  anchorOf: Uint32Array;
+  /** How many rows lie beyond the labeller's reach. */
+  far: number;
 }

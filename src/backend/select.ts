@@ -1,52 +1,56 @@
-import type { Matrix } from "../core/matrix.ts";
+import { coreCount } from "#platform/threads";
+import { gpuError } from "../core/messages.ts";
+import type { Options } from "../options/sets.ts";
+import { type HARDWARE, option } from "../options/table.ts";
 import type { Backend } from "./backend.ts";
-import type { Cpu } from "./cpu/cpu.ts";
-import { findScale } from "./webgpu/fixed-point.ts";
+import { repaysGpu, type Workload } from "./cost.ts";
+import { Cpu, cpuPool } from "./cpu/cpu.ts";
+import type { CpuPool } from "./cpu/tasks.ts";
+import { type Threads, workersFor } from "./cpu/workers.ts";
 
-export type BackendChoice = "auto" | "webgpu" | "cpu";
-
-/** The size of a run, and its conditioned data. Ready-made partitions have neither `columns` nor `data`. */
-export interface Job {
-  rows: number;
-  columns: number;
-  members: number;
-  kMax: number;
-  data?: Matrix;
-}
-
-/** Operations below which the CPU is done in about the time that a GPU needs to start and compile its shaders. */
-const GPU_WORK = 4e11;
-const TYPICAL_PASSES = 30;
-
-/**
- * Whether `auto` would look for a GPU: k-means and counting pairs are enough work to repay starting one, and it
- * would not refuse the data.
- */
-export function repaysGpu({ rows, columns, members, kMax, data }: Job): boolean {
-  const work = members * rows * (TYPICAL_PASSES * columns * (kMax / 2) + rows);
-  return work >= GPU_WORK && (!data || findScale(data) !== null);
-}
-
-async function open(cpu: Cpu, software: boolean): Promise<Backend> {
+/** The WebGPU back end. Unless it was `asked` for, it is null on a software adapter, and falls back on the CPU. */
+async function openGpu(pool: CpuPool, asked: boolean): Promise<Backend | null> {
   const [{ findAdapter }, { describeAdapter }] = await Promise.all([
     import("#platform/gpu"),
-    import("./webgpu/adapter.ts"),
+    import("./describe-adapter.ts"),
   ]);
-  const adapter = await findAdapter({ software });
-  if (!software && describeAdapter(adapter).software) return cpu;
-  const { openWebGpu } = await import("./webgpu/webgpu.ts");
-  return openWebGpu(cpu, adapter);
+  const adapter = await findAdapter({ software: asked });
+  if (!asked && describeAdapter(adapter).software) return null;
+  return (await import("./webgpu/webgpu.ts")).openWebGpu(adapter, pool, !asked);
+}
+
+type Hardware = Options<typeof HARDWARE>;
+
+function wantsGpu(workload: Workload, { backend = "auto", threads = coreCount() }: Hardware): boolean {
+  return backend === "webgpu" || (backend === "auto" && repaysGpu(workload, threads));
+}
+
+/** The threads for a back end. A device must be kept fed, so this thread then takes no tasks if workers can. */
+export function threadsFor(workload: Workload, hardware: Hardware): Threads {
+  const { workers, joins } = workersFor(workload, hardware.threads);
+  return joins && workers > 0 && wantsGpu(workload, hardware)
+    ? { workers: workers + 1, joins: false }
+    : { workers, joins };
 }
 
 /**
- * The back end for a job: `cpu` itself, or one that borrows it. `auto` takes only GPU hardware, and only for a
- * large job; `webgpu` takes any adapter, or fails.
+ * `auto` takes only GPU hardware, and only where it should beat the cores; `webgpu` takes any adapter, or fails.
+ * The back end owns `pool`, which a caller gives to run tasks of its own on the same workers.
  */
-export async function openBackend(choice: BackendChoice, job: Job, cpu: Cpu): Promise<Backend> {
-  if (choice === "cpu") return cpu;
-  if (choice === "auto") return repaysGpu(job) ? open(cpu, false).catch(() => cpu) : cpu;
-  return open(cpu, true).catch((cause: Error) => {
-    const remedy = 'Use --backend cpu, or run "stablek doctor" for help.';
-    throw new Error(`WebGPU is not available: ${cause.message}. ${remedy}`, { cause });
-  });
+export async function openBackend(
+  workload: Workload,
+  hardware: Hardware,
+  pool: CpuPool = cpuPool(threadsFor(workload, hardware)),
+): Promise<Backend> {
+  const { backend = "auto" } = hardware;
+  const unavailable = ({ message, advice = [] }: Error & { advice?: string[] }): null => {
+    if (backend === "auto") return null;
+    pool.dispose();
+    throw gpuError`WebGPU is not available: ${[`${message}.`, ...advice].join(" ")} Use
+      ${option("backend", "cpu")}, or run "stablek doctor" for help.`;
+  };
+  return (
+    (wantsGpu(workload, hardware) && (await openGpu(pool, backend === "webgpu").catch(unavailable))) ||
+    new Cpu(pool)
+  );
 }

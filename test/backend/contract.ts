@@ -1,13 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { madeUpLabeller } from "../../src/backend/made-up.ts";
 import { cutTree } from "../../src/consensus/cut.ts";
 import { condition } from "../../src/core/condition.ts";
 import { partitionAt, rangeGroup } from "../../src/core/partition.ts";
 import { Step } from "../../src/core/progress.ts";
-import { planMembers } from "../../src/ensemble/plan.ts";
+import { heldPoints } from "../../src/linalg/points.ts";
+import { toWeights } from "../../src/linalg/projector.ts";
+import { planMembers } from "../../src/members/plan.ts";
 import * as naive from "../oracle/consensus.ts";
 import { lloyd, rowsOf, worstMisplacement } from "../oracle/lloyd.ts";
-import { anyPartitions, makeBlobs, makePartitions, toLabelSet } from "../support/samples.ts";
+import { labelled, ranked, split } from "../oracle/points.ts";
+import { anyPartitions, makeBlobs, makePartitions, toPartitions } from "../support/samples.ts";
 
 const step = new Step();
 
@@ -23,18 +27,20 @@ function mergesOf({ leafOf, from, to, heights }, members) {
 /** The tests that every back end passes. `backend()` gives the open one. */
 export function backendContract(backend) {
   async function loaded(partitions, use) {
-    const held = await backend().load(toLabelSet(partitions));
+    const held = toPartitions(partitions);
     try {
       await use(held);
     } finally {
-      held.dispose();
+      await backend().release(held);
     }
   }
 
   async function expectNaiveConsensus(partitions, groups) {
     await loaded(partitions, async (held) => {
-      const trees = await held.trees(groups, step);
-      const histograms = await held.histograms(groups, step);
+      const trees = await backend().trees(held, groups, step);
+      // A lone group takes another path.
+      expect(await backend().trees(held, groups.slice(0, 1), step)).toEqual(trees.slice(0, 1));
+      const histograms = await backend().histograms(held, groups, step);
       for (const [at, group] of groups.entries()) {
         const own = Array.from(group, (member) => partitions[member]);
         const merges = naive.singleLinkage(own);
@@ -50,9 +56,9 @@ export function backendContract(backend) {
 
   async function runMembers(data, settings) {
     const plan = planMembers(data, { seed: 1, ...settings });
-    const { partitions, capped } = await backend().runMembers(data, plan, step);
-    const labels = Array.from(plan.ks, (_, at) => Array.from(partitionAt(partitions.labels, at)));
-    partitions.dispose();
+    const { partitions, capped } = await backend().kMeans([plan], step);
+    const labels = Array.from(plan.ks, (_, at) => Array.from(partitionAt(partitions, at)));
+    await backend().release(partitions);
     return { plan, labels, capped };
   }
 
@@ -84,24 +90,29 @@ export function backendContract(backend) {
     await expectNaiveConsensus(partitions, [rangeGroup(1, shape.count - 1), rangeGroup(0, 2)]);
   });
 
-  test("any band of counts equals the naive one, and unseen rows join nothing", async () => {
-    await fc.assert(
-      fc.asyncProperty(anyPartitions({ maxCount: 300, unseen: 0.2 }), fc.nat(), (partitions, pick) =>
-        loaded(partitions, async (held) => {
-          const rows = partitions[0].length;
-          const first = pick % rows;
-          const counts = await held.counts(rangeGroup(0, partitions.length), first, rows - first, step);
-          expect(Array.from(counts)).toEqual(naive.countMatrix(partitions).slice(first).flat());
-        }),
-      ),
-      { numRuns: 25 },
+  async function expectNaiveMatrix(partitions) {
+    const together = naive.countMatrix(partitions);
+    const seen = naive.countMatrix(partitions.map((each) => each.map((label) => (label === 255 ? 255 : 0))));
+    const expected = together.flatMap((row, i) =>
+      row.map((count, j) => (i === j ? 1 : count / (seen[i][j] || 1))),
     );
+    await loaded(partitions, async (held) => {
+      const matrix = await backend().consensusMatrix(held, rangeGroup(0, partitions.length), step);
+      expect(Array.from(matrix)).toEqual(expected);
+    });
+  }
+
+  test("the consensus matrix equals the naive one, and unseen rows join nothing", async () => {
+    await fc.assert(fc.asyncProperty(anyPartitions({ maxCount: 300, unseen: 0.2 }), expectNaiveMatrix), {
+      numRuns: 25,
+    });
+    await expectNaiveMatrix(makePartitions({ seed: 3, rows: 530, count: 7, labels: 4, noise: 0.5 }));
   });
 
   test("pairs are counted exactly beyond 32 bits", async () => {
     const rows = 200_000;
     await loaded([Array.from({ length: rows }, (_, row) => row % 2)], async (held) => {
-      const [histogram] = await held.histograms([rangeGroup(0, 1)], step);
+      const [histogram] = await backend().histograms(held, [rangeGroup(0, 1)], step);
       expect(Array.from(histogram)).toEqual([1e10, 1e10 - rows / 2]);
     });
   });
@@ -134,10 +145,15 @@ export function backendContract(backend) {
         columns: 1,
       };
       const member = () => ({ starts: Uint32Array.from(starts), rows: null, columns: null });
-      const plan = { ks: Uint8Array.of(starts.length), resampled: false, member };
-      const { partitions } = await backend().runMembers(data, plan, step);
-      const labels = Array.from(partitions.labels.data);
-      partitions.dispose();
+      const plan = {
+        ks: Uint8Array.of(starts.length),
+        data,
+        resampled: { rows: false, columns: false },
+        member,
+      };
+      const { partitions } = await backend().kMeans([plan], step);
+      const labels = Array.from(partitions.data);
+      await backend().release(partitions);
       return labels;
     };
     expect(await run([0, 2, 4], [0, 2])).toEqual([0, 0, 1]);
@@ -163,23 +179,98 @@ export function backendContract(backend) {
     },
   );
 
-  test("a resampled member clusters the rows and columns that it drew, and no others", async () => {
-    const data = condition(makeBlobs({ seed: 6, rows: 120, columns: 9 }));
-    const { plan, labels } = await runMembers(data, {
-      members: 20,
-      kMax: 6,
-      resample: 0.8,
-      resampleColumns: 0.5,
-    });
-    for (const [at, own] of labels.entries()) {
-      const { rows, columns, starts } = plan.member(at);
-      const all = rowsOf(data);
-      const points = Array.from(rows, (row) => Array.from(columns, (column) => all[row][column]));
-      const seen = lloyd(
-        points,
-        starts.map((row) => rows.indexOf(row)),
-      );
-      expect(own).toEqual(all.map((_, row) => seen[rows.indexOf(row)] ?? 255));
-    }
+  test("plans that run together give what they give alone", async () => {
+    const plans = [2, 7, 70].map((columns, seed) =>
+      planMembers(condition(makeBlobs({ seed, rows: 600, columns })), { members: 3 + seed, kMax: 9, seed }),
+    );
+    const labelsOf = async (some) => Array.from((await backend().kMeans(some, step)).partitions.data);
+    const alone = [];
+    for (const plan of plans) alone.push(...(await labelsOf([plan])));
+    expect(await labelsOf(plans)).toEqual(alone);
   });
+
+  /** Small whole numbers are full of ties, and leave nothing to round. */
+  const anyPoints = fc
+    .record({ seed: fc.nat(), rows: fc.integer({ min: 40, max: 300 }), columns: fc.constantFrom(1, 3, 70) })
+    .map((shape) => ({ ...shape, values: Float32Array.from(makeBlobs(shape).data, Math.round) }));
+
+  test("neighbours equal the naive ones, ties included", () =>
+    fc.assert(
+      fc.asyncProperty(anyPoints, fc.constantFrom(1, 2, 33), async ({ values, columns }, count) => {
+        const points = values.slice(0, 33 * columns);
+        const { nearest, distances } = await backend().neighbours(
+          heldPoints(values, columns),
+          points,
+          count,
+          step,
+        );
+        expect(Array.from(nearest, (point, at) => [point, distances[at]])).toEqual(
+          split(values, columns).flatMap((row) => ranked(row, split(points, columns)).slice(0, count)),
+        );
+      }),
+      { numRuns: 12 },
+    ));
+
+  test("projections equal the naive products", () =>
+    fc.assert(
+      fc.asyncProperty(anyPoints, fc.integer({ min: 1, max: 20 }), async ({ values, columns }, count) => {
+        const rows = split(values, columns);
+        const weights = toWeights(rows.slice(0, count));
+        const products = split(
+          await backend().project(heldPoints(values, columns), weights, step),
+          weights.width,
+        );
+        const dot = (a, b) => a.reduce((sum, value, at) => sum + value * b[at], 0);
+        expect(products.map((row) => row.slice(0, count))).toEqual(
+          rows.map((row) => rows.slice(0, count).map((axis) => dot(row, axis))),
+        );
+      }),
+      { numRuns: 12 },
+    ));
+
+  test("labels, confidence and anchors equal the naive ones, with small rivals and far rows", () =>
+    fc.assert(
+      fc.asyncProperty(anyPoints, fc.constantFrom(1, 3, 5), async ({ values, columns }, k) => {
+        const sizes = Uint32Array.from({ length: k }, (_, cluster) => 4 ** cluster);
+        const labeller = { ...madeUpLabeller(values, columns, k, 7), sizes, reach: 2.5 * Math.sqrt(columns) };
+        const found = await backend().label(heldPoints(values, columns), labeller, step);
+        const expected = split(values, columns).map((row) => labelled(row, labeller));
+        expect([...found.labels]).toEqual(expected.map(({ label }) => label));
+        expect([...found.anchorOf]).toEqual(expected.map(({ anchor }) => anchor));
+        expect(found.far).toBe(expected.filter(({ isFar }) => isFar).length);
+        for (const [row, { confidence }] of expected.entries())
+          expect(Math.abs(found.confidence[row] - confidence)).toBeLessThan(0.00051);
+      }),
+      { numRuns: 10 },
+    ));
+
+  test.each([
+    { rows: 120, columns: 9, resampleColumns: 0.5 },
+    { rows: 120, columns: 9, resampleColumns: 1 },
+    { rows: 90, columns: 130, resampleColumns: 0.5 },
+    { rows: 90, columns: 130, resampleColumns: 1 },
+  ])(
+    "a resampled member clusters the rows and columns that it drew, and no others: %j",
+    async ({ resampleColumns, ...shape }) => {
+      const data = condition(makeBlobs({ seed: 6, ...shape }));
+      const { plan, labels } = await runMembers(data, {
+        members: 20,
+        kMax: 6,
+        resample: 0.8,
+        resampleColumns,
+      });
+      for (const [at, own] of labels.entries()) {
+        const { rows, columns, starts } = plan.member(at);
+        const all = rowsOf(data);
+        const points = Array.from(rows, (row) =>
+          Array.from(columns ?? all[0].keys(), (column) => all[row][column]),
+        );
+        const seen = lloyd(
+          points,
+          starts.map((row) => rows.indexOf(row)),
+        );
+        expect(own).toEqual(all.map((_, row) => seen[rows.indexOf(row)] ?? 255));
+      }
+    },
+  );
 }

@@ -1,22 +1,22 @@
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { Cpu } from "../../src/backend/cpu/cpu.ts";
+import { Cpu, cpuPool } from "../../src/backend/cpu/cpu.ts";
 import { cutTree, writeCuts } from "../../src/consensus/cut.ts";
 import { condition } from "../../src/core/condition.ts";
 import { encodeLabels, partitionAt, rangeGroup } from "../../src/core/partition.ts";
 import { Step } from "../../src/core/progress.ts";
-import { planMembers } from "../../src/ensemble/plan.ts";
 import { adjustedRand, sortClasses } from "../../src/indices/adjusted-rand.ts";
+import { planMembers } from "../../src/members/plan.ts";
 import * as naive from "../oracle/consensus.ts";
 import { lloyd, rowsOf } from "../oracle/lloyd.ts";
-import { anyPartitions, makeBlobs, makePartitions, toLabelSet } from "../support/samples.ts";
+import { anyPartitions, makeBlobs, makePartitions, toPartitions } from "../support/samples.ts";
 import { backendContract } from "./contract.ts";
 
 const step = new Step();
 const whole = (partitions) => rangeGroup(0, partitions.length);
 
 describe.each([0, 2])("the CPU with %i workers", (workers) => {
-  const cpu = new Cpu(workers);
+  const cpu = new Cpu(cpuPool({ workers, joins: false }));
   afterAll(() => cpu.dispose());
   backendContract(() => cpu);
 
@@ -36,9 +36,9 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
         blobs.data[1] += rest.columns > 3 ? Math.min(wild, 1e3) : wild;
         const data = condition(blobs);
         const plan = planMembers(data, { members: 5, kMax, seed: rest.seed });
-        const { partitions } = await cpu.runMembers(data, plan, step);
+        const { partitions } = await cpu.kMeans([plan], step);
         for (const at of plan.ks.keys()) {
-          expect(Array.from(partitionAt(partitions.labels, at))).toEqual(
+          expect(Array.from(partitionAt(partitions, at))).toEqual(
             lloyd(rowsOf(data), plan.member(at).starts),
           );
         }
@@ -52,7 +52,7 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
     async (unseen) => {
       await fc.assert(
         fc.asyncProperty(anyPartitions({ maxRows: 30, minCount: 2, unseen }), async (partitions) => {
-          const labels = toLabelSet(partitions);
+          const labels = toPartitions(partitions);
           const [pairwise] = await cpu.meanAdjustedRand(labels, [whole(partitions)], step);
           expect(pairwise).toBeCloseTo(naive.meanAdjustedRand(partitions), 11);
           const truth = partitions[0].map((_, row) => (row % 7 === 6 ? 255 : row % 3));
@@ -73,7 +73,7 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
     const pairs = naive
       .pairsOf(partitions.length)
       .map(([p, q]) => adjustedRand(partitions[p], partitions[q]));
-    const [pairwise] = await cpu.meanAdjustedRand(toLabelSet(partitions), [whole(partitions)], step);
+    const [pairwise] = await cpu.meanAdjustedRand(toPartitions(partitions), [whole(partitions)], step);
     expect(pairwise).toBeCloseTo(naive.mean(pairs), 12);
   });
 
@@ -82,27 +82,28 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
     partitions[5] = partitions[5].map((label, row) => (row % 3 ? label : 255));
     const known = partitions.map((labels) => labels.map((label) => (label === 255 ? null : label)));
     const pairs = naive.pairsOf(6).map(([p, q]) => adjustedRand(known[p], known[q]));
-    const [pairwise] = await cpu.meanAdjustedRand(toLabelSet(partitions), [whole(partitions)], step);
+    const [pairwise] = await cpu.meanAdjustedRand(toPartitions(partitions), [whole(partitions)], step);
     expect(pairwise).toBeCloseTo(naive.mean(pairs), 12);
   });
 
   test("trees and histograms of many leaves are the same from one task as from bands of blocks", async () => {
     const partitions = makePartitions({ seed: 7, rows: 5000, count: 14, labels: 5, noise: 0.5 });
-    const held = await cpu.load(toLabelSet(partitions));
+    const held = toPartitions(partitions);
     const group = whole(partitions);
-    expect((await held.trees([group], step))[0]).toEqual((await held.trees([group, group], step))[0]);
-    expect((await held.histograms([group], step))[0]).toEqual(
-      (await held.histograms([group, group], step))[0],
+    expect((await cpu.trees(held, [group], step))[0]).toEqual(
+      (await cpu.trees(held, [group, group], step))[0],
+    );
+    expect((await cpu.histograms(held, [group], step))[0]).toEqual(
+      (await cpu.histograms(held, [group, group], step))[0],
     );
   });
 
   test("with unseen rows, trees and distributions over many tiles equal the naive ones", async () => {
     await fc.assert(
       fc.asyncProperty(anyPartitions({ maxRows: 110, maxCount: 300, unseen: 0.2 }), async (partitions) => {
-        // The first group's matrix is the smaller, and the third's is laid over the second's.
         const groups = [Uint32Array.of(0), whole(partitions), whole(partitions).filter((at) => at % 2 === 0)];
-        const trees = await cpu.denseTrees(toLabelSet(partitions), groups, "single", step);
-        const distributions = await cpu.resampledDistributions(toLabelSet(partitions), groups, step);
+        const trees = await cpu.resampledTrees(toPartitions(partitions), groups, step);
+        const distributions = await cpu.resampledDistributions(toPartitions(partitions), groups, step);
         for (const [at, group] of groups.entries()) {
           const own = Array.from(group, (member) => partitions[member]);
           const merges = naive.singleLinkage(own);
@@ -121,7 +122,7 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
     await fc.assert(
       fc.asyncProperty(anyPartitions(), k, k, async (partitions, one, other) => {
         const [firstK, lastK] = [Math.min(one, other), Math.max(one, other)];
-        const [tree] = await (await cpu.load(toLabelSet(partitions))).trees([whole(partitions)], step);
+        const [tree] = await cpu.trees(toPartitions(partitions), [whole(partitions)], step);
         const merges = naive.singleLinkage(partitions);
         const rows = partitions[0].length;
         const cuts = { data: new Uint8Array((lastK + 1 - firstK) * rows), rows };
@@ -142,10 +143,9 @@ describe.each([0, 2])("the CPU with %i workers", (workers) => {
         const matrix = naive.consensus(partitions);
         const clusterOf = Uint8Array.from(matrix, (_, row) => (row % 5 === 4 ? 255 : row % 4));
         const found = await cpu.clusterConsensus(
-          toLabelSet(partitions),
+          toPartitions(partitions),
           whole(partitions),
-          clusterOf,
-          4,
+          { clusterOf, k: 4 },
           step,
         );
         for (const [cell, value] of found.entries()) {

@@ -1,10 +1,11 @@
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { selfTest } from "../../src/backend/webgpu/self-test.ts";
 import { condition } from "../../src/core/condition.ts";
+import { toText } from "../../src/core/messages.ts";
 import { rangeGroup } from "../../src/core/partition.ts";
 import { Step } from "../../src/core/progress.ts";
-import { planMembers } from "../../src/ensemble/plan.ts";
-import { makeBlobs, toLabelSet } from "../support/samples.ts";
+import { planMembers } from "../../src/members/plan.ts";
+import { makeBlobs, toPartitions } from "../support/samples.ts";
 import { cpu, everything, open } from "./open.ts";
 
 const data = condition(makeBlobs({ seed: 8, rows: 203, columns: 6, spread: 1 }));
@@ -17,8 +18,8 @@ beforeAll(async () => {
   await backend.dispose();
 });
 
-async function opened(budget) {
-  const parts = await open(budget);
+async function opened(budget, options) {
+  const parts = await open(budget, options);
   onTestFinished(() => parts.backend.dispose());
   return parts;
 }
@@ -70,6 +71,39 @@ describe("how work is cut", () => {
     expect(await everything(backend, data, settings)).toEqual(expected);
   });
 
+  test("an adapter without subgroups gives the same", async () => {
+    const { backend, gpu } = await opened({}, { features: [] });
+    expect(gpu.queueCode).not.toContain("enable subgroups");
+    expect(await everything(backend, data, settings)).toEqual(expected);
+  });
+
+  test("a wide table gets the same labels from the tiled product as from measuring only rows in doubt", async () => {
+    const wide = condition(makeBlobs({ seed: 8, rows: 610, columns: 67, spread: 0.3 }));
+    const plan = planMembers(wide, { seed: 1, members: 11, kMax: 12 });
+    const results = [];
+    for (const budget of [{ doubts: 0 }, { doubts: 65 }, { doubts: 20, lanes: 64, piece: 70_000 }])
+      results.push(await (await opened(budget)).backend.kMeans([plan], new Step()));
+    expect(results.slice(1)).toEqual([results[0], results[0]]);
+  });
+
+  test("the device itself sees members converge, and is sent a wide table twice and no centres", async () => {
+    const { backend, device } = await opened({ work: 2 ** 34 });
+    const sent = { bytes: 0, reads: 0 };
+    const [{ createBuffer }, { writeBuffer }] = [device, device.queue];
+    device.createBuffer = (descriptor) => {
+      sent.reads += descriptor.usage & 1;
+      return createBuffer.call(device, descriptor);
+    };
+    device.queue.writeBuffer = (...args) => {
+      sent.bytes += args[4];
+      writeBuffer.apply(device.queue, args);
+    };
+    const wide = condition(makeBlobs({ seed: 8, rows: 700, columns: 80, spread: 0.3 }));
+    await backend.kMeans([planMembers(wide, { seed: 1, members: 100, kMax: 12 })], new Step());
+    expect(sent.reads).toBeLessThanOrEqual(3);
+    expect(sent.bytes).toBeLessThan(2.7 * 4 * wide.data.length);
+  });
+
   test("calls on one device can run side by side", async () => {
     const { backend } = await opened({ work: 2 ** 22 });
     const results = await Promise.all([1, 2, 3].map(() => everything(backend, data, settings)));
@@ -81,26 +115,20 @@ describe("when things go wrong", () => {
   test("failed allocations lead to smaller batches and the same result", async () => {
     const { backend, device } = await opened();
     const memory = rationMemory(device, 23_000);
-    const { partitions } = await backend.runMembers(
-      data,
-      planMembers(data, { seed: 1, ...settings }),
-      new Step(),
-    );
-    expect(Array.from(partitions.labels.data)).toEqual(expected.labels.flat());
+    const { partitions } = await backend.kMeans([planMembers(data, { seed: 1, ...settings })], new Step());
+    expect(Array.from(partitions.data)).toEqual(expected.labels.flat());
     expect(memory.refusals).toBeGreaterThan(2);
-    partitions.dispose();
+    await backend.release(partitions);
     expect(memory.held).toBe(0);
   });
 
   test("so they do when pairs are counted", async () => {
     const { backend, device } = await opened();
-    const labels = toLabelSet(expected.labels);
+    const labels = toPartitions(expected.labels);
     const groups = Array.from({ length: 12 }, (_, at) => rangeGroup(at, 25));
-    const memory = rationMemory(device, 100_000);
-    const [held, reference] = await Promise.all([backend.load(labels), cpu.load(labels)]);
-    expect(await held.trees(groups, new Step())).toEqual(await reference.trees(groups, new Step()));
-    expect(await held.counts(groups[0], 0, 203, new Step())).toEqual(
-      await reference.counts(groups[0], 0, 203, new Step()),
+    const memory = rationMemory(device, 25_000);
+    expect(await backend.histograms(labels, groups, new Step())).toEqual(
+      await cpu.histograms(labels, groups, new Step()),
     );
     expect(memory.refusals).toBeGreaterThan(2);
   });
@@ -108,14 +136,43 @@ describe("when things go wrong", () => {
   test("no room for even one member is a clear error, and leaves no buffer behind", async () => {
     const { backend, device } = await opened();
     const memory = rationMemory(device, 15_000);
-    await expect(everything(backend, data, settings)).rejects.toThrow(/no room.*--backend cpu/);
+    await expect(everything(backend, data, settings)).rejects.toThrow(/no room.*backend: "cpu"/);
     expect(memory.held).toBe(0);
   });
 
   test.each([2, 12, 20])("a device lost at report %i is a clear error", async (count) => {
     const { backend, device } = await opened();
     const step = stepThat(count, () => device.destroy());
-    await expect(everything(backend, data, settings, step)).rejects.toThrow(/device was lost.*--backend cpu/);
+    await expect(everything(backend, data, settings, step)).rejects.toThrow(
+      /device was lost.*backend: "cpu"/,
+    );
+  });
+
+  test.each([1, 2, 5])(
+    "a back end that falls back finishes on the CPU and says so, if the device is lost at report %i",
+    async (count) => {
+      const { backend, device } = await opened({}, { fallsBack: true });
+      const step = stepThat(count, () => device.destroy());
+      expect(await everything(backend, data, settings, step)).toEqual(await everything(cpu, data, settings));
+      expect(backend.info.name).toBe("cpu");
+      expect(backend.messages.map((message) => [message.code, toText(message)])).toEqual([
+        [
+          "gpu-failed",
+          expect.stringMatching(/^The GPU device was lost.*, so the run was finished on the CPU\.$/),
+        ],
+      ]);
+    },
+  );
+
+  test("so it does for wild values that the GPU refuses, but not when it is cancelled", async () => {
+    const { backend } = await opened({}, { fallsBack: true });
+    const controller = new AbortController();
+    const step = stepThat(1, () => controller.abort(new Error("enough")), controller.signal);
+    await expect(everything(backend, data, settings, step)).rejects.toThrow("enough");
+    expect(backend.info.name).toBe("webgpu");
+    const wild = condition({ ...data, data: data.data.with(100, 1e20) });
+    expect(await everything(backend, wild, settings)).toEqual(await everything(cpu, wild, settings));
+    expect(toText(backend.messages[0])).toMatch(/rows apart, so the run was finished on the CPU/);
   });
 
   test("a command that the device rejects is an error, not zeros", async () => {
@@ -140,11 +197,12 @@ describe("when things go wrong", () => {
 
   test("disposing twice is harmless, and later calls say that the back end is closed", async () => {
     const { backend } = await open();
-    const held = await backend.load(toLabelSet(expected.labels));
+    const held = toPartitions(expected.labels);
+    await backend.histograms(held, [rangeGroup(0, 2)], new Step());
     await backend.dispose();
     await backend.dispose();
-    held.dispose();
-    held.dispose();
+    await backend.release(held);
+    await backend.release(held);
     await expect(everything(backend, data, settings)).rejects.toThrow("closed");
   });
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { condition } from "../../src/core/condition.ts";
-import { InputError } from "../../src/core/errors.ts";
+import { InputError } from "../../src/core/messages.ts";
 import { partitionAt } from "../../src/core/partition.ts";
 import { Step } from "../../src/core/progress.ts";
-import { planMembers } from "../../src/ensemble/plan.ts";
+import { planMembers } from "../../src/members/plan.ts";
 import { lloyd, rowsOf, worstMisplacement } from "../oracle/lloyd.ts";
 import { makeBlobs } from "../support/samples.ts";
 import { open } from "./open.ts";
@@ -12,16 +12,16 @@ import { open } from "./open.ts";
 const { backend } = await open();
 afterAll(() => backend.dispose());
 
-async function run(data, plan) {
-  const { partitions, capped } = await backend.runMembers(data, plan, new Step());
-  partitions.dispose();
-  return { capped, labels: Array.from(plan.ks, (_, at) => Array.from(partitionAt(partitions.labels, at))) };
+async function run(plan) {
+  const { partitions, capped } = await backend.kMeans([plan], new Step());
+  await backend.release(partitions);
+  return { capped, labels: Array.from(plan.ks, (_, at) => Array.from(partitionAt(partitions, at))) };
 }
 
 async function expectFixedPoints(blobs, settings) {
   const data = condition(blobs);
   const points = rowsOf(data);
-  const { labels, capped } = await run(data, planMembers(data, { seed: 3, ...settings }));
+  const { labels, capped } = await run(planMembers(data, { seed: 3, ...settings }));
   expect(capped).toBe(0);
   for (const own of labels) {
     expect(new Set(own).size).toBeGreaterThan(1);
@@ -65,7 +65,7 @@ test("a value so wild that the other rows would blur together is refused", async
   blobs.data[100] = 1e20;
   const refusal = expectFixedPoints(blobs, { members: 2, kMax: 9 });
   await expect(refusal).rejects.toThrow(InputError);
-  await expect(refusal).rejects.toThrow("--backend cpu");
+  await expect(refusal).rejects.toThrow('`backend: "cpu"`');
 });
 
 test("a member that is still moving after 300 passes is stopped there, and counted", async () => {
@@ -73,7 +73,12 @@ test("a member that is still moving after 300 passes is stopped there, and count
   const data = { data: Float64Array.from({ length: 4096 }, (_, row) => row / 4096), rows: 4096, columns: 1 };
   const starts = [Uint32Array.from({ length: 32 }, (_, at) => at), Uint32Array.of(0, 4095)];
   const member = (at) => ({ starts: starts[at], rows: null, columns: null });
-  const { labels, capped } = await run(data, { ks: Uint8Array.of(32, 2), resampled: false, member });
+  const { labels, capped } = await run({
+    ks: Uint8Array.of(32, 2),
+    data,
+    resampled: { rows: false, columns: false },
+    member,
+  });
   expect(capped).toBe(1);
   expect(worstMisplacement(rowsOf(data), labels[0])).toBeGreaterThan(1e-3);
   expect(labels[1]).toEqual(lloyd(rowsOf(data), starts[1]));
@@ -83,7 +88,7 @@ test("wide members keep to the rows and columns that they drew", async () => {
   const data = condition(makeBlobs({ seed: 7, rows: 50, columns: 130, spread: 0.3 }));
   const plan = planMembers(data, { seed: 2, members: 6, kMax: 9, resample: 0.7, resampleColumns: 0.3 });
   const all = rowsOf(data);
-  for (const [at, own] of (await run(data, plan)).labels.entries()) {
+  for (const [at, own] of (await run(plan)).labels.entries()) {
     const { rows, columns } = plan.member(at);
     const points = Array.from(rows, (row) => Array.from(columns, (column) => all[row][column]));
     const seen = Array.from(rows, (row) => own[row]);

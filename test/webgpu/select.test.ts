@@ -2,11 +2,10 @@ import { spawnSync } from "node:child_process";
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { openBackend, repaysGpu } from "../../src/backend/select.ts";
-import { condition } from "../../src/core/condition.ts";
+import { repaysGpu } from "../../src/backend/cost.ts";
+import { openBackend } from "../../src/backend/select.ts";
+import { ModuleError } from "../../src/platform/node/dawn.ts";
 import { root, scratch, stablek } from "../support/command.ts";
-import { makeBlobs } from "../support/samples.ts";
-import { cpu } from "./open.ts";
 
 const small = { rows: 150, columns: 4, members: 2500, kMax: 20 };
 const large = { ...small, rows: 100_000, columns: 16 };
@@ -32,29 +31,45 @@ function withoutModule(args) {
 }
 
 describe("choosing a back end", () => {
-  test("auto looks for a GPU for many rows or many columns, but not for a small job", () => {
-    expect([small, large, { ...small, rows: 2000, columns: 768 }].map(repaysGpu)).toEqual([
-      false,
-      true,
-      true,
-    ]);
+  test.each([
+    [small, 1, false],
+    [large, 2, true],
+    [large, 64, true],
+    [{ ...large, rows: 10_000 }, 2, true],
+    [{ ...large, rows: 10_000 }, 32, false],
+    // The CPU takes a short, wide table from its distances, unless members see only some columns.
+    [{ ...small, rows: 500, columns: 5000 }, 4, false],
+    [{ ...small, rows: 500, columns: 5000, resamplesColumns: true }, 4, true],
+    [{ ...small, rows: 2000, columns: 50, labelled: 1e6 }, 4, true],
+  ])("for %j on %i cores, whether auto looks for a GPU is %s", (workload, cores, looks) => {
+    expect(repaysGpu(workload, cores)).toBe(looks);
   });
 
-  test("auto keeps a table on the CPU if the GPU would refuse its wild values", () => {
-    const blobs = makeBlobs({ seed: 2, rows: 100, columns: 3 });
-    expect(repaysGpu({ ...large, data: condition(blobs) })).toBe(true);
-    blobs.data[100] = 1e20;
-    expect(repaysGpu({ ...large, data: condition(blobs) })).toBe(false);
+  test("a run that succeeds prints nothing of the drivers'", () => {
+    // The loader complains of the first driver, and goes on with the second.
+    const drivers = [join(scratch(), "missing.json"), process.env.VK_ICD_FILENAMES].filter(Boolean).join(":");
+    const { status, stderr } = stablek(
+      [...iris, "--backend", "webgpu"],
+      withDriver(process.env.VK_ICD_FILENAMES && drivers),
+    );
+    expect(status).toBe(0);
+    expect(stderr).toBe(stablek([...iris, "--backend", "cpu"]).stderr);
   });
 
   test("auto takes an adapter only if it is hardware, and webgpu takes any", async () => {
-    const asked = await openBackend("webgpu", small, cpu);
-    const automatic = await openBackend("auto", large, cpu);
+    const asked = await openBackend(small, { backend: "webgpu" });
+    const others = [
+      await openBackend(large, { backend: "auto" }),
+      await openBackend(small, { backend: "auto" }),
+      await openBackend(large, { backend: "cpu" }),
+    ];
     expect(asked.info.name).toBe("webgpu");
-    expect(automatic.info.name).toBe(asked.info.software ? "cpu" : "webgpu");
-    expect(await openBackend("auto", small, cpu)).toBe(cpu);
-    expect(await openBackend("cpu", large, cpu)).toBe(cpu);
-    await Promise.all([asked.dispose(), automatic.dispose()]);
+    expect(others.map(({ info }) => info.name)).toEqual([
+      asked.info.software ? "cpu" : "webgpu",
+      "cpu",
+      "cpu",
+    ]);
+    await Promise.all([asked, ...others].map((backend) => backend.dispose()));
   });
 
   test("webgpu finds an adapter when no driver is named, and the command ends by itself", () => {
@@ -95,6 +110,32 @@ describe("doctor", () => {
   test("says so when the optional package did not load", () => {
     const { status, stdout } = withoutModule(["doctor"]);
     expect(status).toBe(0);
-    expect(stdout).toMatch(/"webgpu" did not load \(Cannot find.*--omit=optional/s);
+    expect(stdout).toMatch(/"webgpu" did not load: it is not installed.*--omit=optional/s);
+  });
+
+  test.each([
+    ["/lib64/libc.so.6: version `GLIBC_2.34' not found (required by dawn.node)", /glibc 2\.34.*container/s],
+    [
+      "/lib64/libstdc++.so.6: version `GLIBCXX_3.4.30' not found (required by dawn.node)",
+      /C\+\+ library.*conda-forge/s,
+    ],
+    [
+      "dlopen(dawn.node, 0x0001): Symbol not found: _x\n  (built for macOS 26.0 which is newer than running OS)",
+      /macOS 26, and.*Update/s,
+    ],
+  ])("names the true cause of %j", (said, expected) => {
+    const { message, advice } = new ModuleError(new Error(said));
+    expect([message, ...advice].join("\n")).toMatch(expected);
+    expect(advice.join()).not.toContain("--omit=optional");
+  });
+
+  test("--bench times every stage on both back ends, and on the device itself", () => {
+    const { status, stdout } = stablek(["doctor", "--bench", "--json"]);
+    expect(status).toBe(0);
+    const { bench } = JSON.parse(stdout);
+    expect(bench.map(({ stage }) => stage)).toEqual(
+      expect.arrayContaining(["k-means", "neighbours", "labelling"]),
+    );
+    for (const { cpu, webgpu, device } of bench) expect(Math.min(cpu, webgpu, device)).toBeGreaterThan(0);
   });
 });

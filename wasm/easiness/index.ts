@@ -1,3 +1,4 @@
+export { release, reserve } from "../common/heap";
 export { cheapestClasses } from "./naive-bayes";
 export {
   boxCount,
@@ -11,12 +12,3 @@ export {
 } from "./nnge";
 export { farthest, foundRows, foundSquares, nearest, nearestAlong, startSearching } from "./search";
 export { buildTree, rowInPlace, tagNodes } from "./tree";
-
-export function reserve(bytes: usize): usize {
-  return heap.alloc(bytes);
-}
-
-/** Frees all that was reserved. */
-export function release(): void {
-  heap.reset();
-}

@@ -3,6 +3,7 @@
 //
 // Boxes are stored in fours: per column, four low sides and then four high sides. Unused ones lie at infinity.
 // While learning, a four holds one class, so that distances are taken only to the fours of a row's own class.
+import { reserve } from "../common/heap";
 import { addSquare, int, outside, setInt, setSingle, single } from "./arrays";
 
 /** A row tries to join this many of its class's nearest boxes before it becomes a box itself. */
@@ -52,14 +53,13 @@ export function loadBoxes(boxes: usize, length: i32, width: i32): void {
 
 export function startLearning(values: usize, rows: i32, width: i32, classes: i32): void {
   const most = <usize>(rows + 4 * classes);
-  loadBoxes(heap.alloc((most * width) << 3), 0, width);
-  labels = heap.alloc(most << 2);
+  loadBoxes(reserve((most * width) << 3), 0, width);
+  labels = reserve(most << 2);
   points = values;
-  heads = heap.alloc(most << 2);
-  nexts = heap.alloc(most << 2);
-  frees = heap.alloc(classes << 2);
-  memory.fill(frees, 0, classes << 2);
-  probe = heap.alloc((<usize>width) << 3);
+  heads = reserve(most << 2);
+  nexts = reserve(most << 2);
+  frees = reserve(classes << 2);
+  probe = reserve((<usize>width) << 3);
 }
 
 function pointAt(row: i32): usize {

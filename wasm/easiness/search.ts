@@ -3,6 +3,7 @@
 //
 // One search serves up to 8 queries x + r·u on a ray, a lane each. With t = y − x, the squared distance of a row
 // y is t·t − 2r(t·u) + r²(u·u), so two sums per row serve every lane.
+import { reserve } from "../common/heap";
 import { addSquare, double, int, outside, setDouble, setInt, setSingle, single } from "./arrays";
 import {
   BLOCK,
@@ -57,10 +58,9 @@ export function foundSquares(): usize {
 }
 
 export function startSearching(): void {
-  ray = heap.alloc((<usize>columns) << 3);
-  queries = heap.alloc((<usize>columns * LANES) << 3);
-  queryLanes = heap.alloc((<usize>columns * LANES) << 2);
-  memory.fill(queryLanes, 0, (<usize>columns * LANES) << 2);
+  ray = reserve((<usize>columns) << 3);
+  queries = reserve((<usize>columns * LANES) << 3);
+  queryLanes = reserve((<usize>columns * LANES) << 2);
 }
 
 /** A bound on the f32 error of a squared distance up to `square`, from rounding the rows and the sums. */

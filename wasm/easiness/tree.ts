@@ -1,5 +1,6 @@
 // A k-d tree over f64 rows. Its leaves hold f32 copies in blocks of 16 rows, column by column; the last block
 // is filled up with its last row. A node's left child follows it.
+import { reserve } from "../common/heap";
 import { double, int, setDouble, setInt, setSingle } from "./arrays";
 
 export const BLOCK: i32 = 16;
@@ -151,16 +152,16 @@ export function buildTree(values: usize, rows: i32, width: i32): void {
   const places = <usize>(rows + BLOCK);
   // Every leaf but the last holds at least half of `leafRows`.
   const most = <usize>((4 * rows) / leafRows + 2);
-  order = heap.alloc(places << 2);
-  keys = heap.alloc(places << 3);
-  blocks = heap.alloc((places * width) << 2);
-  bounds = heap.alloc((most * width) << 3);
-  firsts = heap.alloc(most << 2);
-  ends = heap.alloc(most << 2);
-  rights = heap.alloc(most << 2);
-  splitColumns = heap.alloc(most << 2);
-  splitValues = heap.alloc(most << 2);
-  equals = heap.alloc(most << 2);
+  order = reserve(places << 2);
+  keys = reserve(places << 3);
+  blocks = reserve((places * width) << 2);
+  bounds = reserve((most * width) << 3);
+  firsts = reserve(most << 2);
+  ends = reserve(most << 2);
+  rights = reserve(most << 2);
+  splitColumns = reserve(most << 2);
+  splitValues = reserve(most << 2);
+  equals = reserve(most << 2);
   for (let row = 0; row < rows; row++) setInt(order, row, row);
   nodes = 0;
   buildNode(0, rows);
@@ -172,7 +173,7 @@ function joinTags(tag: i32, other: i32): i32 {
 
 /** From a tag per row (−1 for none), makes one per node: the only tag in it, −1 or `MIXED`. */
 export function tagNodes(rowTags: usize): usize {
-  const tags = heap.alloc((<usize>nodes) << 2);
+  const tags = reserve((<usize>nodes) << 2);
   for (let node = nodes - 1; node >= 0; node--) {
     const right = int(rights, node);
     let tag = -1;

@@ -2,6 +2,7 @@
 //
 // Labels are stored in chunks of 16 partitions, leaf by leaf. The leaves are visited one cluster of the first
 // partition at a time, so one row of each of 16 tables is filled at once and no update waits for another.
+import { fromSquares } from "../common/from-squares";
 import { reserve } from "../common/heap";
 import { addBytes } from "./vectors";
 
@@ -10,7 +11,9 @@ let chunks: usize = 0;
 let weights: usize = 0;
 let byLabel: usize = 0; // per leaf in label order, its offset in a chunk and its weight
 let ends: usize = 0;
-let labelCount: usize = 0;
+let labelCount: usize = 0; // without the label 255, "unseen"
+let anyUnseen = false;
+let totals: usize = 0; // as `cells`, summed over the first partition's clusters
 const cells = memory.data(256 << 6, 64); // per label, 16 u32; empty between calls
 const small = memory.data(256); // per label
 const joined = memory.data(64, 64); // 16 u32
@@ -22,7 +25,9 @@ export function prepareContingency(partitions: usize, size: usize, leafWeights: 
   chunks = reserve(((partitions + 15) & ~15) * size);
   byLabel = reserve(size << 3);
   ends = reserve(257 << 2);
+  totals = reserve(256 << 6);
   labelCount = 0;
+  anyUnseen = false;
 }
 
 function labelsOf(partition: usize): usize {
@@ -31,23 +36,26 @@ function labelsOf(partition: usize): usize {
 
 function setPartition(partition: usize, labels: usize, rows: usize): void {
   const to = labelsOf(partition);
-  let highest: usize = 0;
+  let highest: usize = 1;
+  let largest: usize = 0;
   for (let leaf: usize = 0; leaf < leaves; leaf++) {
     const label = <usize>load<u8>(labels + load<u32>(rows + (leaf << 2)));
     store<u8>(to + (leaf << 4), label);
-    highest = max(highest, label);
+    highest = max(highest, (label + 1) & 255);
+    largest = max(largest, label);
   }
-  labelCount = max(labelCount, highest + 1);
+  labelCount = max(labelCount, highest);
+  if (largest == 255) anyUnseen = true;
 }
 
-/** Stores the labels that a run, from partition `first`, gives the rows numbered at `rows`. Returns the highest so far. */
-export function setPartitions(run: usize, first: usize, count: usize, length: usize, rows: usize): usize {
+/** Stores the labels that a run, from partition `first`, gives the rows numbered at `rows`. Returns whether any so far is unseen. */
+export function setPartitions(run: usize, first: usize, count: usize, length: usize, rows: usize): bool {
   for (let at: usize = 0; at < count; at++) setPartition(first + at, run + at * length, rows);
-  return labelCount - 1;
+  return anyUnseen;
 }
 
 function sortByLabel(labels: usize): void {
-  memory.fill(ends, 0, (labelCount + 1) << 2);
+  memory.fill(ends, 0, 257 << 2);
   for (let leaf: usize = 0; leaf < leaves; leaf++) {
     const slot = ends + ((<usize>load<u8>(labels + (leaf << 4))) << 2);
     store<u32>(slot, load<u32>(slot, 4) + 8, 4);
@@ -56,6 +64,8 @@ function sortByLabel(labels: usize): void {
   for (let slot = ends; slot < ends + (labelCount << 2); slot += 4) {
     store<u32>(slot, load<u32>(slot) + load<u32>(slot, 4), 4);
   }
+  // Unseen leaves come last.
+  store<u32>(ends + (255 << 2), load<u32>(ends + (labelCount << 2)));
   for (let leaf: usize = 0; leaf < leaves; leaf++) {
     const slot = ends + ((<usize>load<u8>(labels + (leaf << 4))) << 2);
     const to = load<u32>(slot);
@@ -214,4 +224,51 @@ export function squaredCells(partition: usize, out: usize): void {
       store<f64>(sums + (at << 1), <f64>sum);
     }
   }
+}
+
+/** For 16 partitions, as u64: the squares of the cells, of the first's sizes and of their own; then the rows, as u32. */
+const seenSums = memory.data(448, 64);
+
+function addSquares(to: usize, four: v128): void {
+  v128.store(to, i64x2.add(v128.load(to), i64x2.extmul_low_i32x4_u(four, four)));
+  v128.store(to, i64x2.add(v128.load(to, 16), i64x2.extmul_high_i32x4_u(four, four)), 16);
+}
+
+/** Adds one cluster's cells to `seenSums` and `totals`, and empties them. */
+function drainSeen(): void {
+  for (let quad: usize = 0; quad < 64; quad += 16) {
+    let sizes = i32x4.splat(0);
+    for (let at = quad; at < labelCount << 6; at += 64) {
+      const four = v128.load(cells + at);
+      sizes = i32x4.add(sizes, four);
+      inline.always(addSquares(seenSums + (quad << 1), four));
+      v128.store(totals + at, i32x4.add(v128.load(totals + at), four));
+      v128.store(cells + at, i32x4.splat(0));
+    }
+    inline.always(addSquares(seenSums + 128 + (quad << 1), sizes));
+    v128.store(seenSums + 384 + quad, i32x4.add(v128.load(seenSums + 384 + quad), sizes));
+  }
+}
+
+/** Adds to `sum` a partition's adjusted Rand index with each earlier one, on the rows that both saw. */
+export function agreeWhereSeen(partition: usize, sum: f64): f64 {
+  sortByLabel(labelsOf(partition));
+  for (let first: usize = 0; first < partition; first += 16) {
+    memory.fill(seenSums, 0, 448);
+    memory.fill(totals, 0, labelCount << 6);
+    for (let label: usize = 0, start = byLabel; label < labelCount; label++) {
+      const end = <usize>load<u32>(ends + (label << 2));
+      fillCells(labelsOf(first), start, end);
+      drainSeen();
+      start = end;
+    }
+    for (let at: usize = 0; at < labelCount << 6; at += 16)
+      inline.always(addSquares(seenSums + 256 + ((at & 63) << 1), v128.load(totals + at)));
+    for (let other: usize = 0; other < min<usize>(16, partition - first); other++) {
+      const at = seenSums + (other << 3);
+      const rows = <f64>load<u32>(seenSums + 384 + (other << 2));
+      sum += fromSquares(<f64>load<i64>(at), <f64>load<i64>(at, 128), <f64>load<i64>(at, 256), rows);
+    }
+  }
+  return sum;
 }

@@ -4,6 +4,7 @@
 //   S(i)/n − Σ_{j in C} S(j) / 2n²,   where S(i) = Σ_{j in C} D(i, j).
 // S is f64 and changes only for rows that moved. Making the first S would read all of D, so the rows are split once
 // into *cells* whose sums are kept. A member gives each cell to the cluster that has most of it, and moves the rest.
+// The rows that a resampled member does not see are one more cluster, which has no centre.
 import { reserve } from "../common/heap";
 import { copyRow, prepareDistances, rows, shiftRows, stride } from "./row-distances";
 
@@ -15,6 +16,7 @@ let cells: usize = 0;
 let cellSums: usize = 0;
 let cellOf: usize = 0;
 let previous: usize = 0;
+let unseen: usize = 0; // per row, 255 or 0
 let list: usize = 0;
 let spareList: usize = 0;
 const tallies = memory.data((32 * 256) << 2);
@@ -25,13 +27,27 @@ const withins = memory.data(256 << 3);
 export function preparePairwise(height: usize, kMax: usize): void {
   prepareDistances(height);
   cells = min(MOST_CELLS, height);
-  sums = reserve((kMax * stride) << 3);
+  sums = reserve(((kMax + 1) * stride) << 3);
   toCentres = reserve((max(kMax, cells) * stride) << 3);
   cellSums = reserve(((cells + 1) * stride) << 3);
   cellOf = reserve(height);
   previous = reserve(height);
+  unseen = reserve(height);
   list = reserve((height + 1) << 2);
   spareList = reserve(height << 2);
+}
+
+/** Makes the next members see only the `count` rows that are numbered at `seen`. */
+export function keepRows(seen: usize, count: usize): void {
+  memory.fill(unseen, 255, rows);
+  for (let at = seen; at < seen + (count << 2); at += 4) store<u8>(unseen + load<u32>(at), 0);
+}
+
+function labelUnseen(labels: usize, label: u8): void {
+  for (let row: usize = 0; row < rows; row += 16) {
+    const mask = v128.load(unseen + row);
+    v128.store(labels + row, v128.bitselect(i8x16.splat(label), v128.load(labels + row), mask));
+  }
 }
 
 function vectorOf(table: usize, centre: usize): usize {
@@ -86,8 +102,8 @@ function moveRows(table: usize, labels: usize, k: usize): bool {
 
 /** Measures the rows' distances to each centre whose cluster changed and is not empty. */
 function moveCentres(labels: usize, k: usize): void {
-  memory.fill(sizes, 0, k << 2);
-  memory.fill(withins, 0, k << 3);
+  memory.fill(sizes, 0, (k + 1) << 2);
+  memory.fill(withins, 0, (k + 1) << 3);
   for (let row: usize = 0; row < rows; row++) {
     const centre = <usize>load<u8>(labels + row);
     countOne(sizes + (centre << 2));
@@ -158,11 +174,14 @@ function startFromCells(labels: usize, k: usize): void {
 export function lloydPairwise(starts: usize, k: usize, maxIterations: i32, labels: usize): bool {
   for (let centre: usize = 0; centre < k; centre++)
     copyRow(load<u32>(starts + (centre << 2)), vectorOf(toCentres, centre));
-  for (let iteration = 0; iteration < maxIterations; iteration++) {
+  let converged = false;
+  for (let iteration = 0; iteration < maxIterations && !converged; iteration++) {
     assignNearest(labels, k);
     if (iteration == 0) startFromCells(labels, k);
-    if (!moveRows(sums, labels, k) && iteration > 0) return true;
-    moveCentres(labels, k);
+    labelUnseen(labels, <u8>k);
+    converged = !moveRows(sums, labels, k + 1) && iteration > 0;
+    if (!converged) moveCentres(labels, k);
   }
-  return false;
+  labelUnseen(labels, 255);
+  return converged;
 }

@@ -76,3 +76,15 @@ export function shiftRows(list: usize, end: usize, gaining: usize, losing: usize
       inline.always(shift(gaining + (at << 1), losing + (at << 1), widened(from + at)));
   }
 }
+
+/** Writes rows `first` to `end` of D's lower triangle, without the diagonal, one after another at `out`. */
+export function measureTriangle(data: usize, columns: usize, first: usize, end: usize, out: usize): void {
+  const bytes = columns << 3;
+  const before = (first * (first - 1)) >> 1;
+  for (let other: usize = 0; other < end; other++) {
+    for (let row = max(first, other + 1); row < end; row++) {
+      const distance = <f32>squaredDistance(data + row * bytes, data + other * bytes, columns);
+      store<f32>(out + ((((row * (row - 1)) >> 1) + other - before) << 2), distance);
+    }
+  }
+}

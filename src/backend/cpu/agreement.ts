@@ -1,5 +1,5 @@
-import { type LabelSet, partitionAt, UNSEEN, wholeGroup } from "../../core/partition.ts";
-import { againstClasses, type Classes, sortClasses } from "../../indices/adjusted-rand.ts";
+import { type Partitions, partitionAt, wholeGroup } from "../../core/partition.ts";
+import { againstClasses, type Classes } from "../../indices/adjusted-rand.ts";
 import { type DistinctRows, distinctRows } from "./distinct.ts";
 import { withKernels } from "./kernels.ts";
 
@@ -14,44 +14,27 @@ function lightFirst({ firstRows, weights }: DistinctRows): Pick<DistinctRows, "f
   return sorted;
 }
 
-/** The sum over all pairs of partitions, or null if one has unseen rows. */
-function sumOverWholePairs(labels: LabelSet): number | null {
+/** The mean adjusted Rand index over all pairs of at least two partitions, each on the rows that both saw. */
+export function meanAdjustedRand(labels: Partitions): number {
+  const { rows, count } = labels;
   const { firstRows, weights } = lightFirst(distinctRows(labels));
   return withKernels((kernels) => {
-    const rows = kernels.put(firstRows);
-    kernels.call.prepareAgreement(labels.count, weights.length, kernels.put(weights));
-    let whole = true;
-    kernels.eachRun(labels, wholeGroup(labels), (run, first, count) => {
-      whole = kernels.call.setPartitions(run, first, count, labels.rows, rows) < UNSEEN;
-      return whole;
+    const { call } = kernels;
+    const leaves = kernels.put(firstRows);
+    call.prepareAgreement(count, weights.length, kernels.put(weights));
+    let unseen = false;
+    kernels.eachRun(labels, wholeGroup(labels), (run, first, length) => {
+      unseen = call.setPartitions(run, first, length, rows, leaves);
     });
-    if (!whole) return null;
     let sum = 0;
-    for (let at = 0; at < labels.count; at++) sum += kernels.call.agreeWithEarlier(at, labels.rows);
-    return sum;
+    for (let at = 0; at < count; at++)
+      sum = unseen ? call.agreeWhereSeen(at, sum) : sum + call.agreeWithEarlier(at, rows);
+    return sum / ((count * (count - 1)) / 2);
   });
 }
 
-/** Each pair is compared on the rows that both saw. */
-function sumOverResampledPairs(labels: LabelSet): number {
-  let sum = 0;
-  for (let a = 1; a < labels.count; a++) {
-    const classes = sortClasses(
-      Int32Array.from(partitionAt(labels, a), (label) => (label === UNSEEN ? -1 : label)),
-    );
-    for (let b = 0; b < a; b++) sum += againstClasses(partitionAt(labels, b), classes);
-  }
-  return sum;
-}
-
-/** The mean adjusted Rand index over all pairs of at least two partitions. */
-export function meanAdjustedRand(labels: LabelSet): number {
-  const sum = sumOverWholePairs(labels) ?? sumOverResampledPairs(labels);
-  return sum / ((labels.count * (labels.count - 1)) / 2);
-}
-
 /** The mean adjusted Rand index of the partitions against known classes. */
-export function meanAccuracy(labels: LabelSet, classes: Classes): number {
+export function meanAccuracy(labels: Partitions, classes: Classes): number {
   let sum = 0;
   for (let at = 0; at < labels.count; at++) sum += againstClasses(partitionAt(labels, at), classes);
   return sum / labels.count;

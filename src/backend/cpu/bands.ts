@@ -1,4 +1,4 @@
-import { type Group, type LabelSet, wholeGroup } from "../../core/partition.ts";
+import { type Group, type Partitions, wholeGroup } from "../../core/partition.ts";
 import type { Tree } from "../../core/tree.ts";
 import { type DistinctRows, distinctRows } from "./distinct.ts";
 import { Forest, treeOf } from "./forest.ts";
@@ -27,7 +27,7 @@ export interface BandPair {
 }
 
 /** Lays out in tiles the labels that the partitions in `group` give `rows`. Returns their address. */
-export function packRows(kernels: Kernels, labels: LabelSet, group: Group, rows: Uint32Array): number {
+export function packRows(kernels: Kernels, labels: Partitions, group: Group, rows: Uint32Array): number {
   const members = group.length;
   const tiles = Math.ceil(rows.length / TILE);
   const padded = new Uint32Array(tiles * TILE).fill(rows[rows.length - 1]);
@@ -40,7 +40,12 @@ export function packRows(kernels: Kernels, labels: LabelSet, group: Group, rows:
   return packed;
 }
 
-export function packBand(labels: LabelSet, group: Group, distinct: DistinctRows, leaves: Uint32Array): Band {
+export function packBand(
+  labels: Partitions,
+  group: Group,
+  distinct: DistinctRows,
+  leaves: Uint32Array,
+): Band {
   const rows = new Uint32Array(leaves.length);
   const weights = new Uint32Array(TILE * Math.ceil(leaves.length / TILE));
   for (let place = 0; place < leaves.length; place++) {
@@ -101,7 +106,7 @@ function spanBands(pair: BandPair): Forest {
   });
 }
 
-function growTree(labels: LabelSet): Tree {
+function growTree(labels: Partitions): Tree {
   const { firstRows, leafOf } = distinctRows(labels);
   return withKernels((kernels) => {
     const rows = kernels.put(firstRows);
@@ -124,7 +129,7 @@ export function bandEdges(pair: BandPair): BigUint64Array {
   return spanBands(pair).edges().slice();
 }
 
-function asOneBand(labels: LabelSet): { pair: BandPair; leafOf: Uint32Array } {
+function asOneBand(labels: Partitions): { pair: BandPair; leafOf: Uint32Array } {
   const distinct = distinctRows(labels);
   const first = packBand(labels, wholeGroup(labels), distinct, distinct.order);
   return {
@@ -134,11 +139,11 @@ function asOneBand(labels: LabelSet): { pair: BandPair; leafOf: Uint32Array } {
 }
 
 /** `bandCells` for a whole group. */
-export function groupCells(labels: LabelSet): Float64Array {
+export function groupCells(labels: Partitions): Float64Array {
   return bandCells(asOneBand(labels).pair);
 }
 
-export function groupTree(labels: LabelSet): Tree {
+export function groupTree(labels: Partitions): Tree {
   if (labels.count <= DIRECT_MEMBERS) return growTree(labels);
   const { pair, leafOf } = asOneBand(labels);
   return spanBands(pair).tree(leafOf, labels.count);

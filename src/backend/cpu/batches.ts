@@ -1,10 +1,10 @@
-import { type Group, type LabelSet, pickPartitions } from "../../core/partition.ts";
+import { type Group, type Partitions, pickPartitions } from "../../core/partition.ts";
 
 /** A task per group, each given a copy of that group's partitions. */
 export function eachGroup(
-  labels: LabelSet,
+  labels: Partitions,
   groups: Group[],
-): { count: number; input(index: number): LabelSet } {
+): { count: number; input(index: number): Partitions } {
   return { count: groups.length, input: (index) => pickPartitions(labels, groups[index]) };
 }
 

@@ -1,13 +1,9 @@
-import { type LabelSet, seenLabels, UNSEEN, wholeGroup } from "../../core/partition.ts";
+import { type Partitions, seenLabels, UNSEEN, wholeGroup } from "../../core/partition.ts";
+import type { RowClusters } from "../backend.ts";
 import { withKernels } from "./kernels.ts";
 
-export interface Clusters {
-  clusterOf: Uint8Array;
-  k: number;
-}
-
 /** Per row and cluster, the times that the row was put with another row of that cluster. */
-function countWithClusters(labels: LabelSet, { clusterOf, k }: Clusters): Uint32Array {
+function countWithClusters(labels: Partitions, { clusterOf, k }: RowClusters): Uint32Array {
   const { rows } = labels;
   const width = 4 * Math.ceil((k + 1) / 4);
   return withKernels((kernels) => {
@@ -31,8 +27,8 @@ function countWithClusters(labels: LabelSet, { clusterOf, k }: Clusters): Uint32
 
 /** Those counts, and for resampled partitions also the times that the two rows were both seen. */
 export function clusterCounts(
-  labels: LabelSet,
-  clusters: Clusters,
+  labels: Partitions,
+  clusters: RowClusters,
 ): { together: Uint32Array; seen: Uint32Array | null } {
   return {
     together: countWithClusters(labels, clusters),

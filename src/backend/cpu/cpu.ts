@@ -1,115 +1,141 @@
-import type { Matrix } from "../../core/matrix.ts";
-import type { Group, LabelSet } from "../../core/partition.ts";
+import type { Message } from "../../core/messages.ts";
+import type { Group, Partitions } from "../../core/partition.ts";
+import { emptyPartitions, pickPartitions } from "../../core/partition.ts";
 import type { Step } from "../../core/progress.ts";
-import type { Linkage, Tree } from "../../core/tree.ts";
-import type { MemberPlan } from "../../ensemble/plan.ts";
+import type { Tree } from "../../core/tree.ts";
 import type { Classes } from "../../indices/adjusted-rand.ts";
 import { ConsensusDistribution } from "../../indices/distribution.ts";
-import { Pool } from "../../parallel/pool.ts";
-import type { Backend, BackendInfo, Partitions } from "../backend.ts";
+import { type Neighbours, rowsPerCall } from "../../linalg/locator.ts";
+import type { Points } from "../../linalg/points.ts";
+import type { Weights } from "../../linalg/projector.ts";
+import type { MemberPlan } from "../../members/plan.ts";
+import { Pool } from "../../runtime/pool.ts";
+import type { Backend, BackendInfo, Labelled, Labeller, RowClusters } from "../backend.ts";
+import { type Collector, collectLabels, collectNeighbours, collectProducts } from "../chunks.ts";
 import { addInto, eachGroup } from "./batches.ts";
-import { denseLanes } from "./dense.ts";
-import type { DistinctRows } from "./distinct.ts";
-import { packMembers } from "./members.ts";
-import { CpuPartitions } from "./partitions.ts";
+import { BAND_ROWS, denseLanes } from "./dense.ts";
+import { countGroups, linkGroups } from "./groups.ts";
+import { memberBatch } from "./member-batch.ts";
+import type { CpuPool } from "./tasks.ts";
 import { tasks } from "./tasks.ts";
 import script from "./worker.ts?script";
+import type { Threads } from "./workers.ts";
 
-/** Rows × columns × members in one k-means task: a few milliseconds. */
-const WORK_PER_TASK = 1_000_000;
 /** Partitions per task when counting rows against clusters; their sums stay within 32 bits. */
 const COUNTED_PARTITIONS = 256;
+/** Keeping a row's n nearest in order takes about this many times n² operations. */
+const INSERTION_COST = 20;
 
-/** The CPU back end, and the routines that stay on the CPU with any back end. */
+export const CPU_INFO: BackendInfo = { name: "cpu", adapter: "WebAssembly SIMD", software: true };
+
+export function cpuPool({ workers, joins }: Threads = { workers: 0, joins: true }): CpuPool {
+  return new Pool(tasks, script, workers, joins);
+}
+
+/** The CPU back end. It owns `pool`. `Backend` says what each method gives. */
 export class Cpu implements Backend {
-  readonly info: BackendInfo = { name: "cpu", adapter: "WebAssembly SIMD", software: true };
-  readonly #pool: Pool<typeof tasks>;
+  info: BackendInfo = CPU_INFO;
+  readonly messages: Message[] = [];
+  protected readonly pool: CpuPool;
 
-  /** This thread works if there are no `workers`, or beside them if it `joins`. No result depends on either. */
-  constructor(workers: number, joins = false) {
-    this.#pool = new Pool(tasks, script, workers, joins);
+  constructor(pool: CpuPool = cpuPool()) {
+    this.pool = pool;
   }
 
-  async runMembers(
-    data: Matrix,
-    plan: MemberPlan,
-    step: Step,
-  ): Promise<{ partitions: Partitions; capped: number }> {
-    const count = plan.ks.length;
-    const labels = { data: new Uint8Array(count * data.rows), rows: data.rows, count };
-    const perTask = Math.min(
-      64,
-      Math.max(Math.ceil(WORK_PER_TASK / data.data.length), data.rows < 5000 ? 8 : 1),
-    );
-    let capped = 0;
-    await this.#pool.run(
-      "members",
-      {
-        count: Math.ceil(count / perTask),
-        shared: {
-          matrix: { data: data.data, rows: data.rows, columns: data.columns },
-          kMax: plan.ks.reduce((a, b) => Math.max(a, b)),
-        },
-        input: (task) => {
-          const length = Math.min(perTask, count - task * perTask);
-          return packMembers(
-            Array.from({ length }, (_, at) => plan.member(task * perTask + at)),
-            plan.resampled,
-          );
-        },
-        output: (batch, task) => {
-          labels.data.set(batch.labels, task * perTask * data.rows);
-          capped += batch.capped;
-        },
-      },
+  project(rows: Points, weights: Weights, step: Step): Promise<Float32Array> {
+    return this.#onChunks(
+      "project",
+      rows,
+      weights,
+      weights.width,
+      collectProducts(rows.rows, weights.width),
       step,
     );
-    return { partitions: await this.load(labels), capped };
   }
 
-  async load(labels: LabelSet): Promise<Partitions> {
-    return new CpuPartitions(labels, this.#pool);
+  neighbours(rows: Points, points: Float32Array, count: number, step: Step): Promise<Neighbours> {
+    const { columns } = rows;
+    const collector = collectNeighbours(rows.rows, count);
+    const cost = points.length / columns + (INSERTION_COST * count ** 2) / columns;
+    return this.#onChunks("neighbours", rows, { points, columns, count }, cost, collector, step);
   }
 
-  distinctRows(labels: LabelSet, groups: Group[], step: Step): Promise<DistinctRows[]> {
-    return this.#pool.map("distinctRows", eachGroup(labels, groups), step);
+  label(rows: Points, labeller: Labeller, step: Step): Promise<Labelled> {
+    const { columns } = rows;
+    const cost = (labeller.prototypes.length + labeller.centres.length) / columns;
+    return this.#onChunks("label", rows, { ...labeller, columns }, cost, collectLabels(rows.rows), step);
   }
 
-  /** Per group, the tree from a whole matrix of 1 − M, where M is the times together over the times seen together. */
-  denseTrees(labels: LabelSet, groups: Group[], linkage: Linkage, step: Step): Promise<Tree[]> {
-    const lanes = denseLanes(labels.rows, this.#pool.width);
-    return this.#pool.map("denseTree", { ...eachGroup(labels, groups), shared: { linkage }, lanes }, step);
+  async kMeans(plans: MemberPlan[], step: Step): Promise<{ partitions: Partitions; capped: number }> {
+    const { rows } = plans[0].data;
+    const count = plans.reduce((sum, { ks }) => sum + ks.length, 0);
+    const result = { partitions: emptyPartitions(rows, count), capped: 0 };
+    let next = 0;
+    const batches = plans.map((plan) => {
+      const first = next;
+      next += plan.ks.length;
+      const batch = memberBatch(plan, ({ labels, capped }, member) => {
+        result.partitions.data.set(labels, (first + member) * rows);
+        result.capped += capped;
+      });
+      return step.ahead((own) => this.pool.run("members", batch, own));
+    });
+    await step.each(batches, (done, part) => done(part));
+    return result;
   }
 
-  /** Per group, the spread of that M over all pairs of rows. */
+  trees(labels: Partitions, groups: Group[], step: Step): Promise<Tree[]> {
+    return linkGroups(this.pool, labels, groups, step);
+  }
+
+  histograms(labels: Partitions, groups: Group[], step: Step): Promise<Float64Array[]> {
+    return countGroups(this.pool, labels, groups, step);
+  }
+
+  async consensusMatrix(labels: Partitions, group: Group, step: Step): Promise<Float64Array> {
+    const { rows } = labels;
+    const matrix = new Float64Array(rows * rows);
+    const output = (band: Float64Array, at: number): void => {
+      for (let i = at * BAND_ROWS, cell = 0; cell < band.length; i++, cell += rows) {
+        for (let j = 0; j < i; j++) matrix[i * rows + j] = matrix[j * rows + i] = band[cell + j];
+        matrix[i * rows + i] = 1;
+      }
+    };
+    const bands = { count: Math.ceil(rows / BAND_ROWS), input: (at: number) => at * BAND_ROWS, output };
+    await this.pool.run("consensusBand", { ...bands, shared: pickPartitions(labels, group) }, step);
+    return matrix;
+  }
+
+  resampledTrees(labels: Partitions, groups: Group[], step: Step): Promise<Tree[]> {
+    return this.pool.map("resampledTree", eachGroup(labels, groups), step);
+  }
+
+  averageTrees(labels: Partitions, groups: Group[], step: Step): Promise<Tree[]> {
+    const lanes = denseLanes(labels.rows, this.pool.width);
+    return this.pool.map("averageTree", { ...eachGroup(labels, groups), lanes }, step);
+  }
+
   async resampledDistributions(
-    labels: LabelSet,
+    labels: Partitions,
     groups: Group[],
     step: Step,
   ): Promise<ConsensusDistribution[]> {
-    const tallies = await this.#pool.map("resampledTallies", eachGroup(labels, groups), step);
-    return tallies.map((each, at) => new ConsensusDistribution(labels.rows, groups[at].length, each));
+    const tallies = await this.pool.map("resampledTallies", eachGroup(labels, groups), step);
+    return tallies.map((each) => new ConsensusDistribution(labels.rows, each));
   }
 
-  /** Per group of at least two partitions, the mean index over its pairs, on the rows that both saw. */
-  meanAdjustedRand(labels: LabelSet, groups: Group[], step: Step): Promise<number[]> {
-    return this.#pool.map("meanAdjustedRand", eachGroup(labels, groups), step);
+  meanAdjustedRand(labels: Partitions, groups: Group[], step: Step): Promise<number[]> {
+    return this.pool.map("meanAdjustedRand", eachGroup(labels, groups), step);
   }
 
-  /** Per group, the mean adjusted Rand index against `classes`. */
-  meanAccuracy(labels: LabelSet, groups: Group[], classes: Classes, step: Step): Promise<number[]> {
-    return this.#pool.map("meanAccuracy", { ...eachGroup(labels, groups), shared: classes }, step);
+  meanAccuracy(labels: Partitions, groups: Group[], classes: Classes, step: Step): Promise<number[]> {
+    return this.pool.map("meanAccuracy", { ...eachGroup(labels, groups), shared: classes }, step);
   }
 
-  /**
-   * Per row and cluster (`rows × k`), the row's mean consensus with the cluster's other rows. `clusterOf` is 255
-   * for a row in no cluster. A row alone in its cluster has 1 with it.
-   */
   async clusterConsensus(
-    labels: LabelSet,
+    labels: Partitions,
     group: Group,
-    clusterOf: Uint8Array,
-    k: number,
+    { clusterOf, k }: RowClusters,
     step: Step,
   ): Promise<Float64Array> {
     const { rows } = labels;
@@ -119,7 +145,7 @@ export class Cpu implements Backend {
     const slices = Array.from({ length: Math.ceil(group.length / COUNTED_PARTITIONS) }, (_, at) =>
       group.subarray(at * COUNTED_PARTITIONS, (at + 1) * COUNTED_PARTITIONS),
     );
-    await this.#pool.run(
+    await this.pool.run(
       "clusterCounts",
       {
         ...eachGroup(labels, slices),
@@ -144,7 +170,26 @@ export class Cpu implements Backend {
     return together;
   }
 
+  async release(_labels: Partitions): Promise<void> {}
+
   async dispose(): Promise<void> {
-    this.#pool.dispose();
+    this.pool.dispose();
+  }
+
+  /** Runs a task on each chunk of `rows`. A row costs as much as measuring it against `cost` points. */
+  async #onChunks<Name extends "project" | "neighbours" | "label">(
+    task: Name,
+    rows: Points,
+    shared: Parameters<(typeof tasks)[Name]>[1],
+    cost: number,
+    { all, add }: Collector<ReturnType<(typeof tasks)[Name]>>,
+    step: Step,
+  ): Promise<typeof all> {
+    const chunk = rowsPerCall(rows.columns, cost);
+    const input = (index: number): Float32Array =>
+      rows.slice(index * chunk, Math.min(rows.rows, (index + 1) * chunk));
+    const output = (part: typeof all, index: number): void => add(part, index * chunk);
+    await this.pool.run(task, { count: Math.ceil(rows.rows / chunk), shared, input, output }, step);
+    return all;
   }
 }

@@ -1,4 +1,4 @@
-import { type Group, type LabelSet, wholeGroup } from "../../core/partition.ts";
+import { type Group, type Partitions, UNSEEN, wholeGroup } from "../../core/partition.ts";
 import { withKernels } from "./kernels.ts";
 
 /** Rows merged into leaves: a leaf's rows have the same label in every partition of a group. */
@@ -13,11 +13,11 @@ export interface DistinctRows {
 }
 
 /** Merges the rows that have equal labels in `group`, or in all partitions. */
-export function distinctRows(labels: LabelSet, group: Group = wholeGroup(labels)): DistinctRows {
+export function distinctRows(labels: Partitions, group: Group = wholeGroup(labels)): DistinctRows {
   const { rows } = labels;
   return withKernels((kernels) => {
     kernels.call.startSort(rows);
-    kernels.eachRun(labels, group, (run, _first, count) => kernels.call.sortBy(run, count, rows) === 1);
+    kernels.eachRun(labels, group, (run, _first, count) => kernels.call.sortBy(run, count, rows));
     const leafOf = kernels.reserve(4 * rows);
     const firstRows = kernels.reserve(4 * rows);
     const weights = kernels.reserve(4 * rows);
@@ -30,4 +30,24 @@ export function distinctRows(labels: LabelSet, group: Group = wholeGroup(labels)
       order: kernels.view(Uint32Array, order, leaves).slice(),
     };
   });
+}
+
+/** Rows with equal labels are one leaf, unless no partition saw them: their M is 0, even with each other. */
+export function resampledLeaves(labels: Partitions): Omit<DistinctRows, "order"> {
+  const { data, rows } = labels;
+  const distinct = distinctRows(labels);
+  const isUnseen = (row: number): boolean => {
+    for (let at = row; at < data.length; at += rows) if (data[at] !== UNSEEN) return false;
+    return true;
+  };
+  if (!distinct.firstRows.some(isUnseen)) return distinct;
+  const leafOf = new Uint32Array(rows);
+  const firstRows: number[] = [];
+  const weights = new Uint32Array(rows);
+  for (let row = 0; row < rows; row++) {
+    const first = distinct.firstRows[distinct.leafOf[row]];
+    leafOf[row] = first === row || isUnseen(first) ? firstRows.push(row) - 1 : leafOf[first];
+    weights[leafOf[row]]++;
+  }
+  return { leafOf, firstRows: Uint32Array.from(firstRows), weights: weights.slice(0, firstRows.length) };
 }

@@ -1,9 +1,9 @@
-// Linkage on a matrix of distances between leaves. `weights` says how many rows each leaf stands for.
+// Average linkage on a matrix of distances between leaves. `weights` says how many rows each leaf stands for.
 import { DisjointSets } from "../../core/disjoint-sets.ts";
 import { rangeGroup } from "../../core/partition.ts";
 import type { Tree } from "../../core/tree.ts";
 
-interface Merge {
+export interface Merge {
   from: number;
   to: number;
   height: number;
@@ -21,64 +21,6 @@ export function pairIndex(i: number, j: number): number {
 export function pairCells(leaves: number): number {
   const tiles = Math.ceil(leaves / 32);
   return 512 * tiles * (tiles + 1);
-}
-
-const inMergeOrder = (a: Merge, b: Merge): number => a.height - b.height || a.from - b.from || a.to - b.to;
-
-/** Per leaf outside the tree, its best edge into it. */
-interface Frontier {
-  outside: Uint32Array;
-  nearest: Uint32Array;
-  least: Float64Array;
-}
-
-function rank(leaf: number, other: number): number {
-  return Math.min(leaf, other) * 2 ** 20 + Math.max(leaf, other);
-}
-
-/** Offers `joined` to the first `count` outside leaves, and returns the place of the next to join. */
-function offer(
-  values: Float64Array,
-  { outside, nearest, least }: Frontier,
-  joined: number,
-  count: number,
-): number {
-  let best = 0;
-  let bestDistance = Number.POSITIVE_INFINITY;
-  for (let place = 0; place < count; place++) {
-    const leaf = outside[place];
-    const distance = values[pairIndex(leaf, joined)];
-    if (distance <= least[leaf] && (joined < nearest[leaf] || distance < least[leaf])) {
-      least[leaf] = distance;
-      nearest[leaf] = joined;
-    }
-    if (least[leaf] > bestDistance) continue;
-    if (least[leaf] < bestDistance || rank(leaf, nearest[leaf]) < rank(outside[best], nearest[outside[best]]))
-      best = place;
-    bestDistance = least[leaf];
-  }
-  return best;
-}
-
-/** Prim's algorithm. Pairs merge by distance, then by i, then by j. */
-export function singleLinkage(values: Float64Array, { length }: Uint32Array): Merge[] {
-  const outside = rangeGroup(0, length);
-  const nearest = new Uint32Array(length);
-  const least = new Float64Array(length).fill(Number.POSITIVE_INFINITY);
-  const frontier = { outside, nearest, least };
-  const merges: Merge[] = [];
-  for (let count = length - 1, place = 0; count > 0; count--) {
-    const joined = outside[place];
-    outside.copyWithin(place, place + 1, count + 1);
-    place = offer(values, frontier, joined, count);
-    const leaf = outside[place];
-    merges.push({
-      from: Math.min(leaf, nearest[leaf]),
-      to: Math.max(leaf, nearest[leaf]),
-      height: least[leaf],
-    });
-  }
-  return merges.sort(inMergeOrder);
 }
 
 function nearestTo(

@@ -1,11 +1,12 @@
-import { type Matrix, pickColumns, pickRows } from "../../core/matrix.ts";
-import { UNSEEN } from "../../core/partition.ts";
-import { MAX_ITERATIONS, type Member } from "../../ensemble/plan.ts";
-import { Kernels, withKernels } from "./kernels.ts";
+// The k-means task. A thread sets up a *solver* for the batch's data once, and runs every member through it.
+import type { Matrix } from "../../core/matrix.ts";
+import { rangeGroup } from "../../core/partition.ts";
+import { MAX_ITERATIONS, type Member, type MemberPlan } from "../../members/plan.ts";
+import { perBatch } from "../../runtime/tasks.ts";
+import { prefersPairwise } from "../cost.ts";
+import { Kernels } from "./kernels.ts";
 
-/** The table of squared distances is kept for at most this many rows: 64 MB a thread. */
-const PAIRWISE_ROWS = 4096;
-/** Below this squared gap between neighbours, in conditioned units per column, that table is too coarse. */
+/** Below this squared gap between neighbours, in conditioned units per column, the table of distances is too coarse. */
 const PAIRWISE_LEAST_GAP = 1e-9;
 /** Rows measured per call; together they stay in cache. */
 const MEASURED_ROWS = 8;
@@ -13,20 +14,25 @@ const MEASURED_ROWS = 8;
 export interface MemberData {
   matrix: Matrix;
   kMax: number;
+  resampled: MemberPlan["resampled"];
 }
 
-/** Runs a member from each list of starts, `ks` long in turn. */
-type Solver = (starts: Uint32Array, ks: Uint8Array) => Solved;
+/** Members packed into few arrays, since a message pays for each array that it holds. */
+export interface PackedMembers {
+  ks: Uint8Array;
+  starts: Uint32Array;
+  subsets: Subset[] | null;
+}
 
-interface Solved {
+export interface Solved {
   labels: Uint8Array;
   capped: number;
 }
 
-/** Whether k-means is cheaper from the rows' distances than from their columns. */
-function prefersPairwise({ rows, columns }: Pick<Matrix, "rows" | "columns">): boolean {
-  return rows <= PAIRWISE_ROWS && columns >= 64 && columns * 8 >= rows;
-}
+type Subset = Omit<Member, "starts">;
+
+/** Runs a member from the `k` rows numbered at `starts`, fills `labels`, and returns whether it converged. */
+type Solver = (starts: number, k: number, labels: number, subset?: Subset) => boolean;
 
 /** Fills the table of distances, and returns whether it is fine enough: one wild value can make it not so. */
 function measurePairs(
@@ -42,67 +48,59 @@ function measurePairs(
   return gaps.sort()[rows >> 1] > PAIRWISE_LEAST_GAP * columns;
 }
 
-function makeSolver(kernels: Kernels, shared: MemberData, pairwise: boolean): Solver {
-  const { rows, columns } = shared.matrix;
-  const data = kernels.put(shared.matrix.data);
-  const measured = pairwise && measurePairs(kernels, data, shared);
-  if (measured) kernels.call.makeCells();
-  else kernels.call.prepareLloyd(data, rows, columns, shared.kMax);
-  const run = measured ? kernels.call.lloydPairwise : kernels.call.lloyd;
-  return (starts, ks) =>
+/** A resampled member runs on a copy of the rows and columns that it sees. */
+function subsetSolver(kernels: Kernels, data: number, matrix: Matrix): Solver {
+  const { call } = kernels;
+  const all = { rows: rangeGroup(0, matrix.rows), columns: rangeGroup(0, matrix.columns) };
+  return (starts, k, labels, subset) =>
     kernels.scope(() => {
-      const labels = kernels.reserve(ks.length * rows);
-      let capped = 0;
-      for (let at = 0, from = kernels.put(starts); at < ks.length; from += 4 * ks[at++]) {
-        if (!run(from, ks[at], MAX_ITERATIONS, labels + at * rows)) capped++;
-      }
-      return { labels: kernels.view(Uint8Array, labels, ks.length * rows).slice(), capped };
+      const [rows, columns] = [subset?.rows ?? all.rows, subset?.columns ?? all.columns];
+      const seenRows = kernels.put(rows);
+      const seen = call.copySubset(
+        data,
+        matrix.columns,
+        seenRows,
+        rows.length,
+        kernels.put(columns),
+        columns.length,
+      );
+      const seenStarts = kernels.view(Uint32Array, starts, k).map((row) => rows.indexOf(row));
+      const seenLabels = kernels.reserve(rows.length);
+      call.prepareLloyd(seen, rows.length, columns.length, k);
+      const converged = call.lloyd(kernels.put(seenStarts), k, MAX_ITERATIONS, seenLabels);
+      call.spreadLabels(seenLabels, seenRows, rows.length, labels, matrix.rows);
+      return converged;
     });
 }
 
-const solvers = new WeakMap<MemberData, Solver>();
-
-function runResampled({ starts, rows, columns }: Member, matrix: Matrix, out: Uint8Array): number {
-  const seenRows = rows ? pickRows(matrix, rows) : matrix;
-  const seen = { matrix: columns ? pickColumns(seenRows, columns) : seenRows, kMax: starts.length };
-  const seenStarts = rows ? starts.map((row) => rows.indexOf(row)) : starts;
-  const { labels, capped } = withKernels((kernels) =>
-    makeSolver(kernels, seen, false)(seenStarts, Uint8Array.of(starts.length)),
-  );
-  for (let at = 0; at < labels.length; at++) out[rows ? rows[at] : at] = labels[at];
-  return capped;
-}
-
-/** Members packed into few arrays, since a message pays for each array that it holds. */
-export interface MemberBatch {
-  ks: Uint8Array;
-  starts: Uint32Array;
-  subsets: Omit<Member, "starts">[] | null;
-}
-
-export function packMembers(members: Member[], resampled: boolean): MemberBatch {
-  const ks = new Uint8Array(members.length);
-  const starts = new Uint32Array(members.reduce((sum, member) => sum + member.starts.length, 0));
-  for (let index = 0, at = 0; index < members.length; at += ks[index++]) {
-    ks[index] = members[index].starts.length;
-    starts.set(members[index].starts, at);
+const solverOf = perBatch((shared: MemberData): { kernels: Kernels; solve: Solver } => {
+  const { matrix, kMax, resampled } = shared;
+  const kernels = new Kernels();
+  const { call } = kernels;
+  const data = kernels.put(matrix.data);
+  if (!resampled.columns && prefersPairwise(matrix) && measurePairs(kernels, data, shared)) {
+    call.makeCells();
+    const solve: Solver = (starts, k, labels, subset) => {
+      if (subset?.rows) call.keepRows(kernels.put(subset.rows), subset.rows.length);
+      return call.lloydPairwise(starts, k, MAX_ITERATIONS, labels);
+    };
+    return { kernels, solve };
   }
-  return { ks, starts, subsets: resampled ? members.map(({ rows, columns }) => ({ rows, columns })) : null };
-}
+  if (resampled.rows || resampled.columns) return { kernels, solve: subsetSolver(kernels, data, matrix) };
+  call.prepareLloyd(data, matrix.rows, matrix.columns, kMax);
+  return { kernels, solve: (starts, k, labels) => call.lloyd(starts, k, MAX_ITERATIONS, labels) };
+});
 
-/** Runs k-means for each member of the batch. */
-export function members({ ks, starts, subsets }: MemberBatch, shared: MemberData): Solved {
-  if (!subsets) {
-    const solver = solvers.get(shared) ?? makeSolver(new Kernels(), shared, prefersPairwise(shared.matrix));
-    solvers.set(shared, solver);
-    return solver(starts, ks);
-  }
+/** Runs k-means for each of some members. */
+export function members({ ks, starts, subsets }: PackedMembers, shared: MemberData): Solved {
+  const { kernels, solve } = solverOf(shared);
   const { rows } = shared.matrix;
-  const labels = new Uint8Array(ks.length * rows).fill(UNSEEN);
-  let capped = 0;
-  for (let index = 0, at = 0; index < ks.length; at += ks[index++]) {
-    const member = { starts: starts.subarray(at, at + ks[index]), ...subsets[index] };
-    capped += runResampled(member, shared.matrix, labels.subarray(index * rows));
-  }
-  return { labels, capped };
+  return kernels.scope(() => {
+    const labels = kernels.reserve(ks.length * rows);
+    let capped = 0;
+    for (let at = 0, from = kernels.put(starts); at < ks.length; from += 4 * ks[at++]) {
+      if (!solve(from, ks[at], labels + at * rows, subsets?.[at])) capped++;
+    }
+    return { labels: kernels.view(Uint8Array, labels, ks.length * rows).slice(), capped };
+  });
 }

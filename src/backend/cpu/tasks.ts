@@ -1,24 +1,32 @@
-import type { LabelSet } from "../../core/partition.ts";
+import type { Partitions } from "../../core/partition.ts";
+import type { Pool } from "../../runtime/pool.ts";
 import { meanAccuracy, meanAdjustedRand } from "./agreement.ts";
 import { bandCells, bandEdges, groupCells, groupTree } from "./bands.ts";
 import { clusterCounts } from "./cluster-counts.ts";
-import { countBand } from "./count-band.ts";
-import { denseTree, resampledTallies } from "./dense.ts";
+import { averageTree, consensusBand, resampledTallies } from "./dense.ts";
 import { type DistinctRows, distinctRows } from "./distinct.ts";
 import { members } from "./members.ts";
+import { label, neighbours, project } from "./points.ts";
+import { resampledTree } from "./resampled-tree.ts";
 
 /** What the CPU back end's workers can do. */
 export const tasks = {
+  averageTree,
   bandCells,
   bandEdges,
   clusterCounts,
-  countBand,
-  denseTree,
-  distinctRows: (labels: LabelSet): DistinctRows => distinctRows(labels),
+  consensusBand,
+  distinctRows: (labels: Partitions): DistinctRows => distinctRows(labels),
   groupCells,
   groupTree,
+  label,
   meanAccuracy,
   meanAdjustedRand,
   members,
+  neighbours,
+  project,
   resampledTallies,
+  resampledTree,
 };
+
+export type CpuPool = Pool<typeof tasks>;

@@ -1,3 +1,4 @@
+import { LEAF_BITS } from "../../../wasm/common/leaf-bits.ts";
 import { DisjointSets } from "../../core/disjoint-sets.ts";
 import type { Tree } from "../../core/tree.ts";
 import { Forest } from "../cpu/forest.ts";
@@ -5,7 +6,7 @@ import { Forest } from "../cpu/forest.ts";
 /** Edges in a leaf's list, and the count that marks a place in it as empty; both as in `nearest.wgsl`. */
 export const LIST = 4;
 const ABSENT = 0x40000000;
-const LEAF_RANGE = 2 ** 20;
+const LEAF_RANGE = 2 ** LEAF_BITS;
 /** The largest components cost the most to search from, and the others will reach them anyway. */
 const SHARE_THAT_ASKS = 0.75;
 
@@ -193,6 +194,6 @@ export class Boruvka {
     const gone = Math.max(a, b);
     this.#floors.lower(Math.min(a, b), this.#floors.counts[gone], this.#floors.pairs[gone]);
     this.#edges[2 * this.merged] = pair;
-    this.#edges[2 * this.merged++ + 1] = (count << 8) | (pair / 2 ** 32);
+    this.#edges[2 * this.merged++ + 1] = (count << (2 * LEAF_BITS - 32)) | (pair / 2 ** 32);
   }
 }

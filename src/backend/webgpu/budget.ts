@@ -6,12 +6,16 @@ export interface Budget {
   batch: number;
   /** Workgroups in one dispatch. */
   workgroups: number;
-  /** Arithmetic operations in one submission. Systems reset a device that stays busy for about two seconds. */
+  /** Arithmetic operations in the first submissions, before `Pace` has timed any. */
   work: number;
   /** Threads that it takes to fill the device. */
   threads: number;
   /** Threads in a k-means workgroup. A software adapter pays for each one at every barrier. */
   lanes: number;
+  /** Of 64 rows, how many must be in doubt for the tiled product to beat measuring only those. */
+  doubts: number;
+  /** A group of up to this many leaves is left to a worker, which is done before the device could answer. */
+  cpuLeaves: number;
 }
 
 const MEBIBYTE = 2 ** 20;
@@ -23,15 +27,23 @@ export function largestBuffer({ limits }: GPUDevice): number {
 export function budgetFor(device: GPUDevice, software: boolean): Budget {
   const piece = Math.min(largestBuffer(device), 512 * MEBIBYTE);
   const workgroups = device.limits.maxComputeWorkgroupsPerDimension;
+  const common = { piece, workgroups, cpuLeaves: 2048 };
   return software
-    ? { piece, workgroups, batch: 32 * MEBIBYTE, work: 2 ** 30, threads: 2 ** 10, lanes: 8 }
+    ? {
+        ...common,
+        batch: 32 * MEBIBYTE,
+        work: 2 ** 30,
+        threads: 2 ** 10,
+        lanes: 8,
+        doubts: 60,
+      }
     : {
-        piece,
-        workgroups,
+        ...common,
         batch: Math.min(piece, 256 * MEBIBYTE),
         work: 2 ** 34,
         threads: 2 ** 16,
         lanes: 64,
+        doubts: 12,
       };
 }
 

@@ -1,6 +1,8 @@
 import { waitIdly } from "#platform/gpu";
+import queueCode from "../../../shaders/queue.wgsl";
+import subgroupQueueCode from "../../../shaders/queue-subgroups.wgsl";
 import type { Step } from "../../core/progress.ts";
-import { type Budget, budgetFor, fitting, largestBuffer } from "./budget.ts";
+import { type Budget, budgetFor, fitting, largestBuffer, ranges } from "./budget.ts";
 import {
   type Constants,
   compile,
@@ -10,11 +12,11 @@ import {
   shaderCode,
   writeParams,
 } from "./kernel.ts";
+import { Pace } from "./pace.ts";
+import type { Stopwatch } from "./stopwatch.ts";
+import { MAP_READ, USAGE } from "./usage.ts";
 import { OutOfMemory, Watch } from "./watch.ts";
 
-/** `GPUBufferUsage` and `GPUMapMode.READ`, which are not globals in Node. */
-const USAGE = { mapRead: 0x1, copyFrom: 0x4, copyTo: 0x8, uniform: 0x40, storage: 0x80 };
-const MAP_READ = 1;
 const DISPATCHES_PER_SUBMISSION = 256;
 
 /** What a new buffer holds: these values, or so many bytes of zeros. */
@@ -34,9 +36,20 @@ export interface Launch {
   params: Record<string, number>;
 }
 
+/** A part of a launch that fits one submission. With `size`, the device reads there how many of the workgroups to run. */
+export interface Dispatch extends Launch {
+  base: number;
+  size?: { buffer: GPUBuffer; offset: number };
+}
+
 /** A device, used in short submissions whose errors are all noticed. Commands run in the order they are given. */
 export class Gpu {
   readonly budget: Budget;
+  /** The shader that gives a kernel `claim`. It comes first among the kernel's sources. */
+  readonly queueCode: string;
+  /** While set, it times every pass. */
+  stopwatch: Stopwatch | undefined;
+  readonly #pace: Pace;
   readonly #device: GPUDevice;
   readonly #software: boolean;
   readonly #watch: Watch;
@@ -44,13 +57,15 @@ export class Gpu {
   readonly #params = new DataView(new ArrayBuffer(DISPATCHES_PER_SUBMISSION * PARAMS_BYTES));
   readonly #paramsBuffer: GPUBuffer;
   /** The dispatches that are not yet submitted, and the work in them. */
-  #queued: { bound: Bound; workgroups: number }[] = [];
+  #queued: { bound: Bound; dispatch: Dispatch }[] = [];
   #queuedWork = 0;
-  #lastFullSubmission: Promise<unknown> = Promise.resolve();
+  #lastFence: Promise<unknown> = Promise.resolve();
 
   /** Takes over `device`. */
   constructor(device: GPUDevice, software: boolean, budget: Partial<Budget> = {}) {
     this.budget = { ...budgetFor(device, software), ...budget };
+    this.queueCode = device.features.has("subgroups") ? subgroupQueueCode : queueCode;
+    this.#pace = new Pace(this.budget.work);
     this.#device = device;
     this.#software = software;
     this.#watch = new Watch(device);
@@ -68,7 +83,10 @@ export class Gpu {
   }
 
   /** Makes all the buffers or, throwing `OutOfMemory`, none. The caller releases them. */
-  async allocate(contents: Contents[], usage = USAGE.storage | USAGE.copyFrom): Promise<GPUBuffer[]> {
+  async allocate(
+    contents: Contents[],
+    usage = USAGE.storage | USAGE.copyFrom | USAGE.indirect,
+  ): Promise<GPUBuffer[]> {
     const sizes = contents.map((each) => (typeof each === "number" ? each : each.byteLength));
     const shortage = (): Error => new OutOfMemory(sizes.reduce((sum, size) => sum + size));
     if (sizes.some((size) => size > largestBuffer(this.#device))) throw shortage();
@@ -124,17 +142,28 @@ export class Gpu {
     return { kernel, group };
   }
 
-  /** Queues a launch as dispatches that fit the budget. It waits only so as not to run far ahead of the device. */
-  async launch(bound: Bound, { workgroups, workEach, params }: Launch, step: Step): Promise<void> {
-    const most = Math.min(this.budget.workgroups, fitting(this.budget.work, workEach));
-    for (let base = 0; base < workgroups; base += most) {
-      const count = Math.min(most, workgroups - base);
-      while (this.#isFullFor(count * workEach)) await this.#submitAndPace();
-      step.signal?.throwIfAborted();
-      writeParams(this.#params, this.#queued.length * PARAMS_BYTES, bound.kernel, { ...params, base });
-      this.#queued.push({ bound, workgroups: count });
-      this.#queuedWork += count * workEach;
-    }
+  /** A launch as dispatches that each fit a submission. */
+  split(launch: Launch): Dispatch[] {
+    const most = Math.min(this.budget.workgroups, fitting(this.#pace.work, launch.workEach));
+    return ranges(launch.workgroups, most).map(([base, end]) => ({
+      ...launch,
+      base,
+      workgroups: end - base,
+    }));
+  }
+
+  /** Queues a dispatch. It waits only so as not to run far ahead of the device. */
+  async dispatch(bound: Bound, dispatch: Dispatch, step: Step): Promise<void> {
+    const { workgroups, workEach, params, base } = dispatch;
+    while (this.#isFullFor(workgroups * workEach)) await this.#submitAndPace();
+    step.signal?.throwIfAborted();
+    writeParams(this.#params, this.#queued.length * PARAMS_BYTES, bound.kernel, { ...params, base });
+    this.#queued.push({ bound, dispatch });
+    this.#queuedWork += workgroups * workEach;
+  }
+
+  async launch(bound: Bound, launch: Launch, step: Step): Promise<void> {
+    for (const dispatch of this.split(launch)) await this.dispatch(bound, dispatch, step);
   }
 
   /** Lends `use` a buffer's words, as they are after all commands so far. */
@@ -146,7 +175,7 @@ export class Gpu {
     const [staging] = await this.allocate([size], USAGE.mapRead);
     try {
       this.#submit((encoder) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size));
-      await this.#wait(this.#watch.guard(() => staging.mapAsync(MAP_READ)));
+      await this.#wait(this.#fence(() => staging.mapAsync(MAP_READ)));
       return use(new Uint32Array(staging.getMappedRange()));
     } finally {
       staging.destroy();
@@ -160,38 +189,48 @@ export class Gpu {
 
   #isFullFor(work: number): boolean {
     const queued = this.#queued.length;
-    return queued === DISPATCHES_PER_SUBMISSION || (queued > 0 && this.#queuedWork + work > this.budget.work);
+    return queued === DISPATCHES_PER_SUBMISSION || (queued > 0 && this.#queuedWork + work > this.#pace.work);
   }
 
-  /** Leaves the device one submission to go on with while the next is put together. */
+  /** `ask` gives a promise that the device keeps when all commands so far are done. */
+  #fence(ask: () => Promise<unknown>): Promise<void> {
+    const passed = this.#pace.fence();
+    return this.#watch.guard(ask).then(() => passed(performance.now()));
+  }
+
+  /** Leaves the device some submissions to go on with while the next are put together. */
   async #submitAndPace(): Promise<void> {
     this.#submit();
-    const before = this.#lastFullSubmission;
+    if (!this.#pace.isFarAhead) return;
+    const before = this.#lastFence;
     // A failure here is the device's, and the next read reports it.
-    this.#lastFullSubmission = this.#watch
-      .guard(() => this.#device.queue.onSubmittedWorkDone())
-      .catch(() => {});
+    this.#lastFence = this.#fence(() => this.#device.queue.onSubmittedWorkDone()).catch(() => {});
     await this.#wait(before);
   }
 
   #submit(finish?: (encoder: GPUCommandEncoder) => void): void {
     const queued = this.#queued;
     if (queued.length === 0 && !finish) return;
+    this.#pace.add(this.#queuedWork, performance.now());
     this.#queued = [];
     this.#queuedWork = 0;
     this.#watch.guard(() => {
       const { queue } = this.#device;
       queue.writeBuffer(this.#paramsBuffer, 0, this.#params.buffer, 0, queued.length * PARAMS_BYTES);
+      const lap = queued.length > 0 ? this.stopwatch?.lap() : undefined;
       const encoder = this.#device.createCommandEncoder();
-      const pass = encoder.beginComputePass();
-      for (const [at, { bound, workgroups }] of queued.entries()) {
+      const pass = encoder.beginComputePass(lap ? { timestampWrites: lap.writes } : {});
+      for (const [at, { bound, dispatch }] of queued.entries()) {
         pass.setPipeline(bound.kernel.pipeline);
         pass.setBindGroup(0, bound.group, [at * PARAMS_BYTES]);
-        pass.dispatchWorkgroups(workgroups);
+        if (dispatch.size) pass.dispatchWorkgroupsIndirect(dispatch.size.buffer, dispatch.size.offset);
+        else pass.dispatchWorkgroups(dispatch.workgroups);
       }
       pass.end();
+      lap?.resolve(encoder);
       finish?.(encoder);
       queue.submit([encoder.finish()]);
+      lap?.collect();
     });
   }
 

@@ -1,16 +1,16 @@
 import histogramCode from "../../../shaders/histogram.wgsl";
 import wideInteger from "../../../shaders/wide-integer.wgsl";
+import { BLOCK, comparingKernel, inOrder, overlap, type Panel, spread } from "./bit-planes.ts";
 import { fitting } from "./budget.ts";
 import type { GroupBatch } from "./groups.ts";
 import { LANES } from "./kernel.ts";
-import { BLOCK, comparingKernel, inOrder, overlap, type Panel, spread } from "./sheet.ts";
 
 /** The most blocks in a workgroup's stretch: enough to outweigh adding its bins to the group's. */
 const STRETCH = 64;
 
 /** Queues the pairs whose earlier position is in `own` and whose later one is in `others`. */
 async function countPairs(
-  { gpu, store, sheet, groups, step }: GroupBatch,
+  { gpu, store, bits, groups, step }: GroupBatch,
   own: Panel,
   others: Panel,
   totals: { weights: GPUBuffer; bins: GPUBuffer },
@@ -20,8 +20,8 @@ async function countPairs(
   const groupOf: number[] = [];
   let longest = 0;
   for (const group of groups.keys()) {
-    const [ownFrom, ownTo] = overlap(sheet, group, own);
-    const [from, to] = overlap(sheet, group, others);
+    const [ownFrom, ownTo] = overlap(bits, group, own);
+    const [from, to] = overlap(bits, group, others);
     for (let start = ownFrom; start < ownTo && from < to; start += LANES) {
       ownSpans.push(start, Math.min(start + LANES, ownTo));
       otherSpans.push(Math.max(from, start) / BLOCK, to / BLOCK);
@@ -38,7 +38,7 @@ async function countPairs(
     groupOf: Uint32Array.from(groupOf),
   };
   await gpu.withBuffers(tables, (buffers) => {
-    const { words, blockWork } = sheet;
+    const { words, blockWork } = bits;
     const stretch = Math.min(STRETCH, fitting(gpu.budget.work / gpu.budget.threads, blockWork));
     const strips = groupOf.length;
     const params = {
@@ -64,13 +64,13 @@ async function countPairs(
 
 /** Per group of m members, for c in 0..m, the number of pairs of rows that exactly c of them join. */
 export function countHistograms(batch: GroupBatch): Promise<Float64Array[]> {
-  const { gpu, sheet, groups, distinct } = batch;
-  const bins = 32 * sheet.words + 1;
+  const { gpu, bits, groups, distinct } = batch;
+  const bins = 32 * bits.words + 1;
   const placed = distinct.map(({ order, weights }) => inOrder(order, weights));
-  const contents = { weights: spread(sheet.starts, placed, 0), bins: 8 * bins * groups.length };
+  const contents = { weights: spread(bits.starts, placed, 0), bins: 8 * bins * groups.length };
   return gpu.withBuffers(contents, async (totals) => {
-    for (const [at, own] of sheet.panels.entries()) {
-      for (const others of sheet.panels.slice(at)) await countPairs(batch, own, others, totals);
+    for (const [at, own] of bits.panels.entries()) {
+      for (const others of bits.panels.slice(at)) await countPairs(batch, own, others, totals);
     }
     return gpu.read(totals.bins, (words) =>
       groups.map(({ length: members }, group) => {

@@ -33,7 +33,7 @@ export function shaderCode(sources: string[], constants: Constants): string {
   const lines = Object.entries({ LANES, ...constants }).map(
     ([name, value]) => `const ${name} = ${value}${typeof value === "number" ? "u" : ""};`,
   );
-  return [...lines, ...sources].join("\n");
+  return [...sources, ...lines].join("\n");
 }
 
 function readSignature(code: string): Signature {

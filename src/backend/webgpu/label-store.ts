@@ -1,4 +1,4 @@
-import { type LabelSet, partitionAt, UNSEEN } from "../../core/partition.ts";
+import { type Partitions, partitionAt } from "../../core/partition.ts";
 import { fitting, ranges } from "./budget.ts";
 import type { Gpu } from "./gpu.ts";
 
@@ -17,9 +17,8 @@ export interface LabelStore {
   rows: number;
   /** Words per partition. */
   stride: number;
-  /** Bits that tell the labels apart. With `unseen`, no label but `UNSEEN` has them all set. */
+  /** Bits that tell the labels apart. Partitions with `UNSEEN` labels are never compared here. */
   planes: number;
-  unseen: boolean;
   pages: Page[];
 }
 
@@ -27,31 +26,27 @@ interface Shape {
   rows: number;
   count: number;
   highestLabel: number;
-  unseen: boolean;
 }
 
-export async function createStore(
-  gpu: Gpu,
-  { rows, count, highestLabel, unseen }: Shape,
-): Promise<LabelStore> {
+export async function createStore(gpu: Gpu, { rows, count, highestLabel }: Shape): Promise<LabelStore> {
   const stride = Math.ceil(rows / 4);
   const spans = ranges(count, fitting(gpu.budget.piece, 4 * stride));
   const buffers = await gpu.allocate(spans.map(([from, to]) => (to - from) * 4 * stride));
   const pages = spans.map(([from, to], at) => ({ from, to, buffer: buffers[at] }));
-  const planes = Math.max(1, 32 - Math.clz32(highestLabel + Number(unseen)));
-  return { rows, stride, planes, unseen, pages };
+  const planes = Math.max(1, 32 - Math.clz32(highestLabel));
+  return { rows, stride, planes, pages };
 }
 
 export function releaseStore(gpu: Gpu, store: LabelStore): void {
   gpu.release(store.pages.map((page) => page.buffer));
 }
 
-export async function uploadLabels(gpu: Gpu, labels: LabelSet): Promise<LabelStore> {
+export async function uploadLabels(gpu: Gpu, labels: Partitions): Promise<LabelStore> {
   const { data, rows, count } = labels;
-  const present = new Uint8Array(256);
-  for (let at = 0; at < rows * count; at++) present[data[at]] = 1;
-  const highestLabel = Math.max(0, present.lastIndexOf(1, UNSEEN - 1));
-  const store = await createStore(gpu, { rows, count, highestLabel, unseen: present[UNSEEN] === 1 });
+  let highestLabel = 0;
+  // Only its highest bit matters.
+  for (let at = 0; at < rows * count; at++) highestLabel |= data[at];
+  const store = await createStore(gpu, { rows, count, highestLabel });
   const bytes = 4 * store.stride;
   for (const page of store.pages) {
     for (const [from, to] of ranges(page.to - page.from, fitting(TRANSFER_BYTES, bytes))) {
@@ -69,7 +64,7 @@ export async function downloadLabels(
   page: Page,
   first: number,
   count: number,
-  labels: LabelSet,
+  labels: Partitions,
 ): Promise<void> {
   const bytes = 4 * Math.ceil(labels.rows / 4);
   for (const [from, to] of ranges(count, fitting(TRANSFER_BYTES, bytes))) {

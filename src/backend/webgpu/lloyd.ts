@@ -1,63 +1,41 @@
-import assignCode from "../../../shaders/assign.wgsl";
-import labelsCode from "../../../shaders/labels.wgsl";
-import updateCode from "../../../shaders/update.wgsl";
-import wideInteger from "../../../shaders/wide-integer.wgsl";
+// Runs a batch of members to the end. The host queues a *round* of passes without looking, since the device itself
+// drops the members that have converged, and only then reads which are left.
 import type { Step } from "../../core/progress.ts";
-import { MAX_ITERATIONS, type Member } from "../../ensemble/plan.ts";
+import { MAX_ITERATIONS, type Member } from "../../members/plan.ts";
 import type { Dataset } from "./dataset.ts";
 import type { Contents, Gpu } from "./gpu.ts";
-import { type Kernel, LANES } from "./kernel.ts";
+import { LANES } from "./kernel.ts";
+import {
+  DENSE,
+  FINISHED,
+  type ListLaunch,
+  type LloydKernels,
+  passLaunches,
+  SPARSE,
+} from "./lloyd-kernels.ts";
 
-/** The most rows in a workgroup's tile. */
-const TILE = 512;
-/** Passes between looks at which members are still running. */
-const ROUND = 6;
-/** Moving a row between sums, in atomics, costs about as much as measuring it against this many centres. */
-const MOVE_COST = 24;
-/** The state of a row that a member does not see: no place, and a deadline that never comes. */
+/** A round fills about this many submissions. It has at most `first` passes, or twice those before it. */
+const ROUND = { submissions: 32, least: 2, first: 32 };
+/** As in `lloyd.wgsl`. */
 const UNSEEN_STATE = 0xffffff00;
-
-export interface LloydKernels {
-  assign: Kernel;
-  update: Kernel;
-  labels: Kernel;
-}
+const NO_ROW = 0xffffffff;
 
 /** One batch of members, and where its labels go. */
 export interface LloydBatch {
-  members: Member[];
+  members: (Member & { view: number })[];
   labels: GPUBuffer;
   /** The first member's place among those in `labels`. */
   offset: number;
   onFinished(members: number): void;
 }
 
-type BufferName = "slots" | "running" | "firstPlace" | "centres" | "drifts" | "states" | "sums";
-
-export async function compileLloyd(
-  gpu: Gpu,
-  { matrix, quads }: Dataset,
-  kMax: number,
-  masked: boolean,
-): Promise<LloydKernels> {
-  // Workgroup memory is cleared at every dispatch, so a short table gets no more than it needs.
-  const tile = matrix.rows <= TILE / 2 ? TILE / 2 : TILE;
-  const [assign, update, labels] = await Promise.all([
-    gpu.kernel([assignCode, wideInteger], {
-      QUADS: quads,
-      MASKED: masked,
-      TILE: tile,
-      LANES: gpu.budget.lanes,
-    }),
-    gpu.kernel([updateCode, wideInteger], { QUADS: quads, PLACES: kMax + 1, LANES: gpu.budget.lanes }),
-    gpu.kernel([labelsCode]),
-  ]);
-  return { assign, update, labels };
-}
+type BufferName =
+  "members" | "starts" | "status" | "slots" | "centres" | "drifts" | "states" | "moves" | "sums";
+type Buffers = Record<BufferName, GPUBuffer>;
 
 /** Bytes of working memory that a member with `k` centres takes. */
-export function memberBytes({ matrix, quads }: Dataset, k: number): number {
-  return 4 * matrix.rows + (k + 1) * (48 * quads + 12);
+export function memberBytes({ rows, quads, form }: Dataset, k: number): number {
+  return (form === "plain" ? 4 : 8) * rows + (k + 1) * (48 * quads + 20);
 }
 
 function firstStates(rows: number, members: Member[]): Contents {
@@ -71,41 +49,107 @@ function firstStates(rows: number, members: Member[]): Contents {
   return states;
 }
 
-/** The buffers as the first pass needs them; `assign.wgsl` describes each. */
-function firstContents({ matrix, quads }: Dataset, members: Member[]): Record<BufferName, Contents> {
-  const { data, rows, columns } = matrix;
-  const width = 4 * quads;
-  const firstPlace = new Uint32Array(members.length + 1);
-  for (const [slot, { starts }] of members.entries())
-    firstPlace[slot + 1] = firstPlace[slot] + starts.length + 1;
-  const places = firstPlace[members.length];
-  const centres = new Float32Array(places * width);
-  for (const [slot, member] of members.entries()) {
-    const mask = firstPlace[slot] * width;
-    if (member.columns) for (const column of member.columns) centres[mask + column] = 1;
-    else centres.fill(1, mask, mask + columns);
-    for (const [label, row] of member.starts.entries()) {
-      centres.set(data.subarray(row * columns, (row + 1) * columns), mask + (label + 1) * width);
+/** The buffers as `start.wgsl` needs them. */
+function firstContents(
+  { rows, quads, form }: Dataset,
+  batch: LloydBatch["members"],
+): Record<BufferName, Contents> {
+  const places = batch.reduce((sum, { starts }) => sum + starts.length + 1, 0);
+  const members = new Uint32Array(3 * batch.length);
+  const starts = new Uint32Array(2 * places).fill(NO_ROW);
+  for (let slot = 0, place = 0; slot < batch.length; slot++, place++) {
+    const { starts: own, view } = batch[slot];
+    members.set([place, own.length, view], 3 * slot);
+    for (let label = 0; label < own.length; label++) {
+      starts[2 * ++place] = view;
+      starts[2 * place + 1] = own[label];
     }
   }
   return {
-    slots: Uint32Array.from(members.keys()),
-    running: new Uint32Array(members.length).fill(1),
-    firstPlace,
-    centres,
+    members,
+    starts,
+    status: new Uint32Array(batch.length).fill(form === "plain" ? SPARSE : DENSE),
+    slots: 12 * (batch.length + 1),
+    centres: 16 * quads * places,
     drifts: 4 * places,
-    states: firstStates(rows, members),
-    sums: 8 * places * (width + 1),
+    states: firstStates(rows, batch),
+    moves: form === "plain" ? 4 : 4 * rows * batch.length,
+    sums: 8 * places * (4 * quads + 1),
   };
 }
 
-/** Large tiles pack their lanes best; small ones fill the device when few rows are left, and stay short. */
-function tileRowsFor({ threads, work, lanes }: Gpu["budget"], rowsInAll: number, workPerRow: number): number {
-  const rowsPerLane = Math.floor(Math.min(rowsInAll / threads, work / threads / workPerRow));
-  return Math.min(TILE, lanes * Math.max(1, rowsPerLane));
+async function setCentres(
+  gpu: Gpu,
+  { start }: LloydKernels,
+  { quads, slabs }: Dataset,
+  members: Member[],
+  buffers: Buffers,
+  step: Step,
+): Promise<void> {
+  let places = 0;
+  for (const { columns, starts } of members) {
+    if (columns) {
+      const mask = new Float32Array(4 * quads);
+      for (const column of columns) mask[column] = 1;
+      gpu.write(buffers.centres, mask, 16 * quads * places);
+    }
+    places += starts.length + 1;
+  }
+  for (const { from, to, buffers: own } of slabs) {
+    const launch = {
+      workgroups: places,
+      workEach: 16 * quads,
+      params: { firstRow: from, slabRows: to - from },
+    };
+    await gpu.launch(gpu.bind(start, { ...buffers, ...own }), launch, step);
+  }
 }
 
-/** Runs a batch to the end, and gives the number of its members that reached the iteration cap. */
+/** Queues the passes `from..to − 1`, each of which `schedule` sizes on the device. */
+function queueRound(
+  gpu: Gpu,
+  { schedule }: LloydKernels,
+  buffers: Buffers,
+  launches: ListLaunch[],
+  [from, to]: [number, number],
+  step: Step,
+): Promise<void> {
+  const members = buffers.status.size / 4;
+  const listStride = members + 1;
+  const parts = launches.flatMap((launch) => {
+    const bound = gpu.bind(launch.kernel, { ...buffers, ...launch.slab.buffers });
+    return gpu.split(launch).map((dispatch) => ({ ...launch, ...dispatch, bound }));
+  });
+  const table = parts.flatMap(({ list, together, each, base, workgroups }) => [
+    list,
+    together,
+    each,
+    base,
+    workgroups,
+  ]);
+  return gpu.withBuffers({ dispatches: Uint32Array.from(table), sizes: 12 * parts.length }, async (own) => {
+    const scheduling = gpu.bind(schedule, { ...buffers, ...own });
+    const once = {
+      base: 0,
+      workgroups: 1,
+      workEach: 0,
+      params: { members, listStride, dispatches: parts.length },
+    };
+    for (let pass = from; pass < to; pass++) {
+      await gpu.dispatch(scheduling, once, step);
+      for (const [at, part] of parts.entries()) {
+        const params = { ...part.params, listStride, isFirst: Number(pass === 0) };
+        await gpu.dispatch(
+          part.bound,
+          { ...part, params, size: { buffer: own.sizes, offset: 12 * at } },
+          step,
+        );
+      }
+    }
+  });
+}
+
+/** Gives the number of the batch's members that reached the iteration cap. */
 export function runLloyd(
   gpu: Gpu,
   kernels: LloydKernels,
@@ -113,32 +157,19 @@ export function runLloyd(
   { members, labels, offset, onFinished }: LloydBatch,
   step: Step,
 ): Promise<number> {
-  const { matrix, quads, scale, slabs } = dataset;
-  const { rows } = matrix;
-  const kMax = members.reduce((most, { starts }) => Math.max(most, starts.length), 1);
-  const workPerRow = 8 * quads * (kMax + MOVE_COST);
+  const { rows } = dataset;
   return gpu.withBuffers(firstContents(dataset, members), async (buffers) => {
-    const assigns = slabs.map((slab) => gpu.bind(kernels.assign, { ...buffers, data: slab.buffer }));
-    const update = gpu.bind(kernels.update, buffers);
-    const pass = async (active: number): Promise<void> => {
-      const tileRows = tileRowsFor(gpu.budget, active * rows, workPerRow);
-      for (const [at, { from, to }] of slabs.entries()) {
-        const tiles = Math.ceil((to - from) / tileRows);
-        const params = { members: active, tileRows, firstRow: from, slabRows: to - from, rows, scale };
-        const workEach = Math.min(tileRows, to - from) * workPerRow;
-        await gpu.launch(assigns[at], { workgroups: active * tiles, workEach, params }, step);
-      }
-      const params = { unit: 1 / scale };
-      await gpu.launch(update, { workgroups: active, workEach: 8 * workPerRow, params }, step);
-    };
-
-    let slots = Uint32Array.from(members.keys());
-    for (let passes = 0; passes < MAX_ITERATIONS && slots.length > 0; ) {
-      gpu.write(buffers.slots, slots);
-      for (const end = Math.min(MAX_ITERATIONS, passes + ROUND); passes < end; passes++)
-        await pass(slots.length);
-      slots = await gpu.read(buffers.running, (running) => slots.filter((slot) => running[slot]));
-      onFinished(members.length - slots.length);
+    await setCentres(gpu, kernels, dataset, members, buffers, step);
+    let active = members.length;
+    for (let passes = 0; passes < MAX_ITERATIONS && active > 0; ) {
+      const launches = passLaunches(gpu.budget, kernels, dataset, active);
+      const work = launches.reduce((sum, { workgroups, workEach }) => sum + workgroups * workEach, 0);
+      const fitting = Math.max(ROUND.least, Math.floor((ROUND.submissions * gpu.budget.work) / work));
+      const end = Math.min(MAX_ITERATIONS, passes + Math.min(fitting, Math.max(ROUND.first, 2 * passes)));
+      await queueRound(gpu, kernels, buffers, launches, [passes, end], step);
+      passes = end;
+      active = await gpu.read(buffers.status, (status) => status.filter((own) => own !== FINISHED).length);
+      onFinished(members.length - active);
     }
 
     const stride = Math.ceil(rows / 4);
@@ -146,6 +177,6 @@ export function runLloyd(
     const params = { rows, stride, words, firstWord: offset * stride };
     const launch = { workgroups: Math.ceil(words / LANES), workEach: 64 * LANES, params };
     await gpu.launch(gpu.bind(kernels.labels, { ...buffers, labels }), launch, step);
-    return slots.length;
+    return active;
   });
 }

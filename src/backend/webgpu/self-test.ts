@@ -1,12 +1,21 @@
 import { condition } from "../../core/condition.ts";
-import { partitionAt, rangeGroup } from "../../core/partition.ts";
+import type { Matrix } from "../../core/matrix.ts";
+import { type Partitions, partitionAt, rangeGroup } from "../../core/partition.ts";
 import { Step } from "../../core/progress.ts";
 import { Random } from "../../core/random.ts";
-import { planMembers } from "../../ensemble/plan.ts";
-import type { Backend, Partitions } from "../backend.ts";
+import { heldPoints } from "../../linalg/points.ts";
+import { toWeights } from "../../linalg/projector.ts";
+import { rowsOf } from "../../linalg/vectors.ts";
+import { planMembers } from "../../members/plan.ts";
+import type { Backend } from "../backend.ts";
+import { madeUpLabeller } from "../made-up.ts";
 
-const ROWS = 300;
-const COLUMNS = 5;
+/** Rows and columns. A tall, a short wide and a narrow table each have kernels of their own. */
+const SHAPES = [
+  [600, 70],
+  [100, 70],
+  [300, 5],
+];
 const MEMBERS = 40;
 /** Rounding may send the odd member to another fixed point. */
 const MEMBERS_THAT_MAY_DIFFER = 4;
@@ -15,27 +24,48 @@ function same(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
+async function testMembers(
+  backend: Backend,
+  reference: Backend,
+  data: Matrix,
+  step: Step,
+): Promise<Partitions> {
+  const plan = planMembers(condition(data), { members: MEMBERS, kMax: 20, seed: 0 });
+  const { partitions } = await backend.kMeans([plan], step);
+  const expected = (await reference.kMeans([plan], step)).partitions;
+  const differing = rangeGroup(0, MEMBERS).filter(
+    (at) => !same(partitionAt(partitions, at), partitionAt(expected, at)),
+  );
+  if (differing.length > MEMBERS_THAT_MAY_DIFFER) throw new Error("its k-means labels are wrong");
+  return partitions;
+}
+
 /** Runs every kernel on a small job, and throws unless the results are those of `reference`. */
 export async function selfTest(backend: Backend, reference: Backend): Promise<void> {
   const step = new Step();
   const random = new Random(0, "self-test");
-  const values = Float64Array.from({ length: ROWS * COLUMNS }, () => random.normal());
-  const data = condition({ data: values, rows: ROWS, columns: COLUMNS });
-  const plan = planMembers(data, { members: MEMBERS, kMax: 20, seed: 0 });
+  const draw = ([rows, columns]: number[]): Matrix => ({
+    data: Float64Array.from({ length: rows * columns }, () => random.normal()),
+    rows,
+    columns,
+  });
+  const [tall, short, narrow] = SHAPES.map(draw);
+  for (const wide of [tall, short]) await testMembers(backend, reference, wide, step);
+  const partitions = await testMembers(backend, reference, narrow, step);
+
+  // Small whole numbers leave nothing to round.
+  const whole = { ...narrow, data: narrow.data.map((value) => Math.round(8 * value)) };
+  const values = new Float32Array(whole.data);
+  const points = heldPoints(values, whole.columns);
   const all = rangeGroup(0, MEMBERS);
-
-  const { partitions } = await backend.runMembers(data, plan, step);
-  const { labels } = (await reference.runMembers(data, plan, step)).partitions;
-  const differing = all.filter((at) => !same(partitionAt(partitions.labels, at), partitionAt(labels, at)));
-  if (differing.length > MEMBERS_THAT_MAY_DIFFER) throw new Error("its k-means labels are wrong");
-
-  const expected = await reference.load(partitions.labels);
   const checks = {
-    trees: (held: Partitions) => held.trees([all], step),
-    histograms: (held: Partitions) => held.histograms([all], step),
-    counts: (held: Partitions) => held.counts(all, 0, 20, step),
+    trees: (on: Backend) => on.trees(partitions, [all], step),
+    histograms: (on: Backend) => on.histograms(partitions, [all], step),
+    projections: (on: Backend) => on.project(points, toWeights(rowsOf(whole).slice(0, 3)), step),
+    neighbours: (on: Backend) => on.neighbours(points, values, 7, step),
+    labels: (on: Backend) => on.label(points, madeUpLabeller(values, whole.columns, 4, 8), step),
   };
   for (const [name, compute] of Object.entries(checks)) {
-    if (!same(await compute(partitions), await compute(expected))) throw new Error(`its ${name} are wrong`);
+    if (!same(await compute(backend), await compute(reference))) throw new Error(`its ${name} are wrong`);
   }
 }

@@ -1,10 +1,13 @@
+import { CodedError, gpuError, phrase } from "../../core/messages.ts";
+import { option } from "../../options/table.ts";
+
 const ERROR_KINDS: GPUErrorFilter[] = ["validation", "internal", "out-of-memory"];
-const REMEDY = "The CPU back end (--backend cpu) needs no GPU.";
+const REMEDY = phrase`The CPU back end (${option("backend", "cpu")}) needs no GPU.`;
 
 /** A buffer could not be had. The device is still sound, so a smaller batch may succeed. */
-export class OutOfMemory extends Error {
+export class OutOfMemory extends CodedError {
   constructor(bytes: number) {
-    super(`The GPU has no room for another ${Math.ceil(bytes / 2 ** 20)} MiB. ${REMEDY}`);
+    super(phrase`The GPU has no room for another ${Math.ceil(bytes / 2 ** 20)} MiB. ${REMEDY}`, "gpu");
   }
 }
 
@@ -55,7 +58,7 @@ export class Watch {
   /** Makes every later call throw. The first failure is the one that is kept. */
   fail(what: string, detail = ""): Error {
     const [line] = detail.trim().split("\n");
-    this.#failure ??= new Error(`${what}${line && ` (${line})`}. ${REMEDY}`);
+    this.#failure ??= gpuError`${what}${line && ` (${line})`}. ${REMEDY}`;
     return this.#failure;
   }
 

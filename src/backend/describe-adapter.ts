@@ -1,4 +1,4 @@
-import type { BackendInfo } from "../backend.ts";
+import type { BackendInfo } from "./backend.ts";
 
 const SOFTWARE_NAMES = /swiftshader|llvmpipe|lavapipe|basic.render/i;
 
@@ -10,10 +10,4 @@ export function describeAdapter({ info }: GPUAdapter): BackendInfo {
     adapter: description || names || "unnamed adapter",
     software: info.isFallbackAdapter || SOFTWARE_NAMES.test(`${names} ${description}`),
   };
-}
-
-/** A device that may make buffers as large as the adapter allows. */
-export function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
-  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
-  return adapter.requestDevice({ requiredLimits: { maxBufferSize, maxStorageBufferBindingSize } });
 }

@@ -23,7 +23,7 @@ export interface Panel {
  * Rows of several groups, ready to be compared. Each group's rows take consecutive positions, padded to whole
  * blocks. The positions are cut into panels only where one buffer cannot hold them.
  */
-export interface Sheet {
+export interface BitPlanes {
   /** Per group, its first position; then the number of positions. */
   starts: number[];
   /** Members per group, in 32s. */
@@ -37,9 +37,9 @@ export function wordsOf(group: Group): number {
   return Math.ceil(group.length / 32);
 }
 
-/** Compiles a kernel that compares rows of a sheet made from `store`. */
+/** Compiles a kernel that compares rows in bit planes made from `store`. */
 export function comparingKernel(gpu: Gpu, store: LabelStore, sources: string[]): Promise<Kernel> {
-  return gpu.kernel([...sources, apartCode], { PLANES: store.planes, BLOCK, UNSEEN: store.unseen });
+  return gpu.kernel([...sources, apartCode], { PLANES: store.planes, BLOCK });
 }
 
 /** One value per position: each group's `lists` from its start on, and `padding` after it. */
@@ -57,14 +57,14 @@ export function inOrder(order: Uint32Array, values: Uint32Array): Uint32Array {
 }
 
 /** The part of a group that lies in a panel, as `[from, to)`; it is empty unless `from < to`. */
-export function overlap({ starts }: Sheet, group: number, panel: Panel): [number, number] {
+export function overlap({ starts }: BitPlanes, group: number, panel: Panel): [number, number] {
   return [Math.max(starts[group], panel.from), Math.min(starts[group + 1], panel.to)];
 }
 
 async function gather(
   gpu: Gpu,
   store: LabelStore,
-  { starts, words, panels }: Sheet,
+  { starts, words, panels }: BitPlanes,
   { groups, rows }: Selection,
   step: Step,
 ): Promise<void> {
@@ -104,13 +104,13 @@ export interface Selection {
   rows: Uint32Array[];
 }
 
-/** Lends `use` a sheet. */
-export async function withSheet<T>(
+/** Lends `use` the selection's bit planes. */
+export async function withBitPlanes<T>(
   gpu: Gpu,
   store: LabelStore,
   selection: Selection,
   step: Step,
-  use: (sheet: Sheet) => Promise<T>,
+  use: (bits: BitPlanes) => Promise<T>,
 ): Promise<T> {
   const words = wordsOf(selection.groups[0]);
   const starts = [0];
@@ -124,9 +124,9 @@ export async function withSheet<T>(
   const buffers = await gpu.allocate(spans.map(([from, to]) => (to - from) * positionBytes));
   try {
     const panels = spans.map(([from, to], at) => ({ from, to, buffer: buffers[at] }));
-    const sheet = { starts, words, panels, blockWork: BLOCK * (words * (2 * store.planes + 2) + 8) };
-    await gather(gpu, store, sheet, selection, step);
-    return await use(sheet);
+    const bits = { starts, words, panels, blockWork: BLOCK * (words * (2 * store.planes + 2) + 8) };
+    await gather(gpu, store, bits, selection, step);
+    return await use(bits);
   } finally {
     gpu.release(buffers);
   }

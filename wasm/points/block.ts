@@ -1,11 +1,11 @@
-// Nearest points and consensus for new rows. A SIMD lane is a row, so no sum crosses lanes and a row's result
-// does not depend on its neighbours. The caller lays out the memory; all numbers are 32 bits wide.
+// A *block* is 16 rows, column by column. A SIMD lane is a row, so no sum crosses lanes and a row's result does not
+// depend on its neighbours.
 
 /** Rows that are measured together: four vectors of four. */
-const BLOCK = 16;
+export const BLOCK = 16;
 
 /** Copies `count` rows, at most a block, column by column. The last row fills the spare lanes. */
-function transpose(rows: usize, count: i32, columns: i32, block: usize): void {
+export function transpose(rows: usize, count: i32, columns: i32, block: usize): void {
   for (let lane = 0; lane < BLOCK; lane++) {
     const row = rows + <usize>(min(lane, count - 1) * columns * 4);
     for (let column = 0; column < columns; column++) {
@@ -15,7 +15,7 @@ function transpose(rows: usize, count: i32, columns: i32, block: usize): void {
 }
 
 /** Stores each of a block's rows' nearest point in `first..end − 1`, the lower on a tie, and its squared distance. */
-function findNearest(
+export function findNearest(
   block: usize,
   columns: i32,
   points: usize,
@@ -69,65 +69,4 @@ function findNearest(
   v128.store(distances, best1, 16);
   v128.store(distances, best2, 32);
   v128.store(distances, best3, 48);
-}
-
-/** Per row, the nearest of `pointCount` points and its squared distance. Outputs are padded to whole blocks. */
-export function locate(
-  rows: usize,
-  rowCount: i32,
-  columns: i32,
-  points: usize,
-  pointCount: i32,
-  block: usize,
-  nearest: usize,
-  distances: usize,
-): void {
-  for (let row = 0; row < rowCount; row += BLOCK) {
-    transpose(rows + <usize>(row * columns * 4), rowCount - row, columns, block);
-    findNearest(
-      block,
-      columns,
-      points,
-      0,
-      pointCount,
-      nearest + <usize>(row * 4),
-      distances + <usize>(row * 4),
-    );
-  }
-}
-
-/**
- * Per row, the sum over members of the `width` shares of its nearest centre; `width` is a multiple of four.
- * Member m has `sizes[m]` centres. `block` has room for two more columns, and `sums` is padded to whole blocks.
- */
-export function sumShares(
-  rows: usize,
-  rowCount: i32,
-  columns: i32,
-  centres: usize,
-  sizes: usize,
-  members: i32,
-  shares: usize,
-  width: i32,
-  block: usize,
-  sums: usize,
-): void {
-  const nearest = block + <usize>(columns * BLOCK * 4);
-  const stride = <usize>(width * 4);
-  for (let row = 0; row < rowCount; row += BLOCK, sums += stride * BLOCK) {
-    transpose(rows + <usize>(row * columns * 4), rowCount - row, columns, block);
-    memory.fill(sums, 0, stride * BLOCK);
-    for (let member = 0, first = 0; member < members; member++) {
-      const end = first + load<i32>(sizes + <usize>(member * 4));
-      findNearest(block, columns, centres, first, end, nearest, nearest + BLOCK * 4);
-      first = end;
-      for (let lane: usize = 0; lane < <usize>BLOCK; lane++) {
-        const from = shares + <usize>load<i32>(nearest + lane * 4) * stride;
-        const to = sums + lane * stride;
-        for (let at: usize = 0; at < stride; at += 16) {
-          v128.store(to + at, f32x4.add(v128.load(to + at), v128.load(from + at)));
-        }
-      }
-    }
-  }
 }

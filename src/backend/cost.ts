@@ -1,0 +1,65 @@
+// What a job is likely to take, to within a factor of a few. Nothing here changes a result.
+import type { Matrix } from "../core/matrix.ts";
+
+/** The size of a job. Ready-made partitions have no columns. */
+export interface Workload {
+  /** The rows that the members see, and their features. */
+  rows: number;
+  columns: number;
+  members: number;
+  kMax: number;
+  /** Whether members see only some of the columns. */
+  resamplesColumns?: boolean;
+  /** The rows that are labelled by a model. */
+  labelled?: number;
+  /** The cells that are projected on principal components. */
+  projected?: number;
+}
+
+/** Seconds per unit of work on one 3 GHz core, for clustered data. */
+const CPU = {
+  /** Per row, member, centre and column. */
+  kMeans: 3.2e-10,
+  /** From a table of distances: per pair of rows and column to fill it, and per member, per pair or per row and centre. */
+  pairwise: { table: 1.2e-10, pair: 1.2e-10, centre: 1e-8 },
+  /** Per pair of rows and member. */
+  consensus: 4e-12,
+  /** Per labelled row and column, and per projected cell. */
+  label: 2.5e-7,
+  project: 2e-9,
+};
+/** What a modest GPU is assumed to need: seconds to start and compile, and per row, member, centre and column. */
+const GPU = { start: 1, kMeans: 5e-12 };
+/** The table of squared distances is kept for at most this many rows: 64 MB a thread. */
+const PAIRWISE_ROWS = 4096;
+
+/** Whether k-means is cheaper from the rows' distances than from their columns. */
+export function prefersPairwise({ rows, columns }: Pick<Matrix, "rows" | "columns">): boolean {
+  return rows <= PAIRWISE_ROWS && columns >= 64 && columns * 8 >= rows;
+}
+
+function kMeansSeconds(workload: Workload, threads: number): number {
+  const { rows, columns, members, kMax, resamplesColumns } = workload;
+  if (columns === 0) return 0;
+  // Bounds spare most rows a look, and more so in wide tables, which settle in few rounds.
+  if (resamplesColumns || !prefersPairwise(workload))
+    return (CPU.kMeans * rows * members * kMax * (Math.min(columns, 16 + columns / 4) + 8)) / threads;
+  const { table, pair, centre } = CPU.pairwise;
+  // Every thread fills its own table.
+  return table * rows ** 2 * columns + (members * rows * (pair * rows + centre * kMax)) / threads;
+}
+
+/** The seconds that `threads` take over the work that a GPU could do instead. */
+export function cpuSeconds(workload: Workload, threads: number): number {
+  const { rows, columns, members, labelled = 0, projected = 0 } = workload;
+  const rest =
+    CPU.consensus * rows ** 2 * members + CPU.label * labelled * (columns + 4) + CPU.project * projected;
+  return kMeansSeconds(workload, threads) + rest / threads;
+}
+
+/** Whether a GPU would be done before `threads`, with their shortcuts. */
+export function repaysGpu(workload: Workload, threads: number): boolean {
+  const { rows, columns, members, kMax } = workload;
+  const width = prefersPairwise(workload) && !workload.resamplesColumns ? rows / kMax : columns;
+  return GPU.start + GPU.kMeans * rows * members * kMax * width < cpuSeconds(workload, threads);
+}

@@ -1,0 +1,143 @@
+// The kernels on points. Rows cross to the device a chunk at a time, and each chunk is read back once.
+import classifyCode from "../../../shaders/classify.wgsl";
+import distanceCode from "../../../shaders/distance.wgsl";
+import neighboursCode from "../../../shaders/neighbours.wgsl";
+import projectCode from "../../../shaders/project.wgsl";
+import type { Step } from "../../core/progress.ts";
+import { confidenceOf, rivalWeight } from "../../indices/confidence.ts";
+import type { Neighbours } from "../../linalg/locator.ts";
+import { joinPoints, type Points } from "../../linalg/points.ts";
+import type { Weights } from "../../linalg/projector.ts";
+import type { Labelled, Labeller } from "../backend.ts";
+import { type Collector, collectLabels, collectNeighbours, collectProducts } from "../chunks.ts";
+import { runBatches } from "./batches.ts";
+import { fitting, ranges } from "./budget.ts";
+import type { Contents, Gpu } from "./gpu.ts";
+import { type Kernel, LANES } from "./kernel.ts";
+
+const CHUNK_BYTES = 2 ** 25;
+
+/** A kernel that reads `rows` and writes `out`. */
+interface RowKernel<Result> {
+  kernel: Kernel;
+  /** The buffers and parameters that every chunk shares. */
+  tables: Record<string, Contents>;
+  params: Record<string, number>;
+  /** Per row: its threads, the operations of each, and the words that they write. */
+  threads: number;
+  work: number;
+  words: number;
+  parse(out: Uint32Array): Result;
+}
+
+async function onChunks<Result>(
+  gpu: Gpu,
+  rows: Points,
+  { kernel, tables, params, threads, work, words, parse }: RowKernel<Result>,
+  { all, add }: Collector<Result>,
+  step: Step,
+): Promise<Result> {
+  step.report(0);
+  const most = fitting(Math.min(gpu.budget.piece, CHUNK_BYTES), 4 * Math.max(rows.columns, words));
+  const chunks = ranges(rows.rows, most).map((chunk) => [chunk]);
+  let done = 0;
+  await gpu.withBuffers(tables, (shared) =>
+    runBatches(chunks, ([[from, to]]) =>
+      gpu.withBuffers({ rows: rows.slice(from, to), out: 4 * words * (to - from) }, async (own) => {
+        const workgroups = Math.ceil(((to - from) * threads) / LANES);
+        const launch = { workgroups, workEach: LANES * work, params: { ...params, rows: to - from } };
+        await gpu.launch(gpu.bind(kernel, { ...shared, ...own }), launch, step);
+        await gpu.read(own.out, (out) => add(parse(out), from));
+        step.report(++done / chunks.length);
+      }),
+    ),
+  );
+  return all;
+}
+
+export async function projectRows(
+  gpu: Gpu,
+  rows: Points,
+  { data, width }: Weights,
+  step: Step,
+): Promise<Float32Array> {
+  const { columns } = rows;
+  const job = {
+    kernel: await gpu.kernel([projectCode]),
+    tables: { weights: data },
+    params: { columns, quads: width / 4 },
+    threads: width / 4,
+    work: 8 * columns,
+    words: width,
+    parse: (out: Uint32Array) => new Float32Array(out.buffer),
+  };
+  return onChunks(gpu, rows, job, collectProducts(rows.rows, width), step);
+}
+
+export async function findNeighbours(
+  gpu: Gpu,
+  rows: Points,
+  points: Float32Array,
+  count: number,
+  step: Step,
+): Promise<Neighbours> {
+  const job = {
+    kernel: await gpu.kernel([neighboursCode, distanceCode], { COLUMNS: rows.columns, WANTED: count }),
+    tables: { points },
+    params: { points: points.length / rows.columns },
+    threads: 1,
+    work: 4 * points.length + 40 * count ** 2,
+    words: 2 * count,
+    parse: (out: Uint32Array) => ({
+      nearest: out.subarray(0, out.length / 2),
+      distances: new Float32Array(out.buffer, out.byteLength / 2),
+    }),
+  };
+  return onChunks(gpu, rows, job, collectNeighbours(rows.rows, count), step);
+}
+
+/** `classify.wgsl` says what `out` holds. */
+function parseLabels(out: Uint32Array, { sizes }: Labeller): Labelled {
+  const consensus = new Float32Array(out.buffer);
+  const { all } = collectLabels(out.length / 4);
+  for (let row = 0, at = 0; at < out.length; row++, at += 4) {
+    const [label, rival] = [out[at] & 255, (out[at] >> 8) & 255];
+    all.labels[row] = label;
+    all.anchorOf[row] = out[at + 3];
+    if (out[at] >> 16) all.far++;
+    else
+      all.confidence[row] = confidenceOf(
+        consensus[at + 1],
+        consensus[at + 2] * rivalWeight(sizes[rival], sizes[label]),
+      );
+  }
+  return all;
+}
+
+export async function labelRows(gpu: Gpu, rows: Points, labeller: Labeller, step: Step): Promise<Labelled> {
+  const { k, prototypeClusters, memberSizes, anchors, reach } = labeller;
+  const points = joinPoints([labeller.prototypes, labeller.centres, anchors?.points ?? new Float32Array()]);
+  const starts = [prototypeClusters.length];
+  for (const [member, size] of memberSizes.entries()) starts.push(starts[member] + size);
+  for (let cluster = 1; cluster <= k; cluster++)
+    starts.push(starts[memberSizes.length] + (anchors?.starts[cluster] ?? 0));
+  const job = {
+    kernel: await gpu.kernel([classifyCode, distanceCode], {
+      COLUMNS: rows.columns,
+      MEMBERS: memberSizes.length,
+    }),
+    tables: {
+      points,
+      starts: Uint32Array.from(starts),
+      clusterOf: Uint32Array.from(prototypeClusters),
+      shares: labeller.shares.map((share) => share / memberSizes.length),
+      sizes: Float32Array.from(labeller.sizes),
+    },
+    params: { k, prototypes: prototypeClusters.length, squaredReach: reach * reach },
+    threads: 1,
+    work: 4 * (points.length + k * memberSizes.length),
+    words: 4,
+    parse: (out: Uint32Array) => parseLabels(out, labeller),
+  };
+  return onChunks(gpu, rows, job, collectLabels(rows.rows), step);
+}
