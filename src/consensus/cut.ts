@@ -1,6 +1,6 @@
 import { withKernels } from "../backend/cpu/kernels.ts";
 import { DisjointSets } from "../core/disjoint-sets.ts";
-import { numberBySize, partitionAt } from "../core/partition.ts";
+import { emptyPartitions, numberBySize, partitionAt } from "../core/partition.ts";
 import type { Tree } from "../core/tree.ts";
 
 /**
@@ -17,7 +17,7 @@ export function writeCuts(
   const rows = leafOf.length;
   const padded = 16 * Math.ceil(rows / 16);
   withKernels((kernels) => {
-    const tree = [kernels.put(leafOf), rows, kernels.put(from), kernels.put(to), from.length + 1];
+    const tree = [kernels.put(leafOf), rows, kernels.put(from), kernels.put(to), from.length + 1] as const;
     const cuts = kernels.call.cutRows(...tree, firstK, lastK, padded) >>> 0;
     for (let at = 0; at <= lastK - firstK; at++)
       out.set(kernels.view(Uint8Array, cuts + at * padded, rows), at * stride);
@@ -27,7 +27,7 @@ export function writeCuts(
 /** Per k from 2 to `kMax`, each row's cluster, numbered by size. */
 export function cutTree(tree: Tree, kMax: number): Uint8Array[] {
   const rows = tree.leafOf.length;
-  const cuts = { data: new Uint8Array((kMax - 1) * rows), rows, count: kMax - 1 };
+  const cuts = emptyPartitions(rows, kMax - 1);
   writeCuts(tree, 2, kMax, cuts.data, rows);
   return Array.from({ length: cuts.count }, (_, at) => numberBySize(partitionAt(cuts, at)).labels);
 }

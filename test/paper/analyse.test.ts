@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { openBackend } from "../../src/backend/select.ts";
 import { cutTree, treeOrder } from "../../src/consensus/cut.ts";
+import { measureConsensus } from "../../src/consensus/measure.ts";
 import { Step } from "../../src/core/progress.ts";
-import { analyse } from "../../src/ensemble/analyse.ts";
+import { sortClasses } from "../../src/indices/adjusted-rand.ts";
 import * as naive from "../oracle/consensus.ts";
-import { anyPartitions, toLabelSet } from "../support/samples.ts";
+import { anyPartitions, toPartitions } from "../support/samples.ts";
 
 const K_MAX = 5;
 const SIZE = 4;
@@ -73,20 +75,24 @@ describe.each(["cpu", "webgpu"])("on %s", (backend) => {
         .map((partitions) => partitions.slice(partitions.length % SIZE))
         .filter((partitions) => partitions[0].length >= 4);
       await fc.assert(
-        fc.asyncProperty(wholeEnsembles, (partitions) => {
+        fc.asyncProperty(wholeEnsembles, async (partitions) => {
           const truth = partitions[0].map((_, row) => row % 3);
+          const ks = Uint8Array.from(partitions, (own) => new Set(own.filter((label) => label !== 255)).size);
+          const members = { partitions: toPartitions(partitions), ks, unseen: unseen > 0 };
           const settings = {
-            backend,
             kMax: K_MAX,
             ensembles: partitions.length / SIZE,
             ensembleSize: SIZE,
-            seed: 0,
-            resample: 1 - unseen,
-            truth: Int32Array.from(truth),
+            linkage: "single",
           };
-          return analyse({ labels: toLabelSet(partitions) }, settings, new Step(), async (analysis) =>
-            expectNaiveAnalysis(analysis, partitions, truth),
+          const opened = await openBackend(
+            { rows: truth.length, columns: 0, members: ks.length },
+            { backend },
           );
+          const classes = sortClasses(Int32Array.from(truth));
+          const consensus = await measureConsensus(opened, members, settings, classes, new Step());
+          await opened.dispose();
+          expectNaiveAnalysis({ ...consensus, ks }, partitions, truth);
         }),
         { numRuns: backend === "cpu" ? 100 : 6 },
       );

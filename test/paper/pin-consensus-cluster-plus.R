@@ -14,10 +14,13 @@ recorded <- function(distances, k) {
   clusters
 }
 # The package plots its delta areas without returning them.
-suppressMessages(invisible(trace("CDF", where = asNamespace("ConsensusClusterPlus"), print = FALSE,
-  exit = quote(cat("areas", 0, areaK, "\n")))))
-result <- ConsensusClusterPlus(t(rows), maxK = 4, reps = 30, pItem = 0.8, clusterAlg = "recorded",
-  distance = "euclidean", seed = 1, plot = "pdf", title = tempfile())
+suppressMessages(invisible(trace(
+  "CDF", where = asNamespace("ConsensusClusterPlus"), print = FALSE, exit = quote(cat("areas", 0, areaK, "\n"))
+)))
+result <- ConsensusClusterPlus(
+  t(rows), maxK = 4, reps = 30, pItem = 0.8, clusterAlg = "recorded",
+  distance = "euclidean", seed = 1, plot = "pdf", title = tempfile()
+)
 for (k in 2:4) {
   matrix <- result[[k]]$consensusMatrix
   cdf <- ecdf(matrix[lower.tri(matrix)])

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { cluster } from "../../src/cluster/cluster.ts";
-import { consensusMatrix, pooledTree } from "../../src/cluster/pooled.ts";
 import { adjustedRand } from "../../src/indices/adjusted-rand.ts";
+import { cluster } from "../../src/run/pipeline.ts";
+import { consensusMatrix, pooledTree } from "../../src/run/pooled.ts";
 import * as naive from "../oracle/consensus.ts";
 import { anyPartitions, makeBlobs } from "../support/samples.ts";
 

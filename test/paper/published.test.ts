@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { cluster } from "../../src/cluster/cluster.ts";
-import { readTable } from "../../src/data/read-table.ts";
+import { readTable } from "../../src/prepare/read-table.ts";
+import { cluster } from "../../src/run/pipeline.ts";
 import { mean } from "../oracle/consensus.ts";
 
 const TOLERANCES = { pairwiseIndividual: 0.02, accuracyIndividual: 0.02, pairwiseEnsemble: 0.05 };
