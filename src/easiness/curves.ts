@@ -1,18 +1,22 @@
 import type { Step } from "../core/progress.ts";
-import type { Crew } from "./crew.ts";
+import type { EasinessPool } from "./pool.ts";
 import { FOLDS } from "./problem.ts";
 import { type Roster, Tally } from "./tally.ts";
 import { BLOCK, blockCount, type Move } from "./tasks.ts";
 
 /** Per clustering, how its rows fare when each fold is classified from the others. */
-export async function crossValidate(crew: Crew, rosters: readonly Roster[], step: Step): Promise<Tally[]> {
-  const { matrix, clusterings, classifier } = crew.problem;
+export async function crossValidate(
+  pool: EasinessPool,
+  rosters: readonly Roster[],
+  step: Step,
+): Promise<Tally[]> {
+  const { matrix, clusterings, classifier } = pool.problem;
   const predicted = clusterings.map(() => new Uint16Array(matrix.rows));
   if (classifier === "nearest") {
     const output = (classes: Uint16Array[], block: number): void => {
       for (const [clustering, part] of classes.entries()) predicted[clustering].set(part, block * BLOCK);
     };
-    await crew.run(
+    await pool.run(
       "holdOutNearest",
       { count: blockCount(matrix.rows), input: (block) => block, output },
       step,
@@ -29,7 +33,7 @@ export async function crossValidate(crew: Crew, rosters: readonly Roster[], step
         if (folds[row] === fold) predicted[clustering][row] = classes[at++];
       }
     };
-    await crew.run("holdOut", { count: clusterings.length * FOLDS, input, output }, step);
+    await pool.run("holdOut", { count: clusterings.length * FOLDS, input, output }, step);
   }
   return rosters.map((roster, clustering) => {
     const tally = new Tally(roster);
@@ -38,31 +42,31 @@ export async function crossValidate(crew: Crew, rosters: readonly Roster[], step
   });
 }
 
-/** Gives the crew each clustering's model of all its rows. */
-export async function train(crew: Crew, step: Step): Promise<void> {
-  const { clusterings, classifier } = crew.problem;
+/** Gives the pool each clustering's model of all its rows. */
+export async function train(pool: EasinessPool, step: Step): Promise<void> {
+  const { clusterings, classifier } = pool.problem;
   if (classifier === "nearest") return;
   const models: unknown[] = [];
   const output = (model: unknown, clustering: number): void => {
     models[clustering] = model;
   };
-  await crew.run(
+  await pool.run(
     "train",
     { count: clusterings.length, input: (clustering) => ({ clustering, fold: -1 }), output },
     step,
   );
-  crew.shareModels(models);
+  pool.shareModels(models);
 }
 
 /** Per clustering and reach, how its rows fare when they move. */
 export async function traceCurves(
-  crew: Crew,
+  pool: EasinessPool,
   rosters: readonly Roster[],
   reaches: number[],
   repeats: number,
   step: Step,
 ): Promise<Tally[][]> {
-  const { rows } = crew.problem.matrix;
+  const { rows } = pool.problem.matrix;
   const blocks = blockCount(rows);
   const tallies = rosters.map((roster) => reaches.map(() => new Tally(roster)));
   // Pairs span blocks, so a repeat is counted when its last block is in.
@@ -92,6 +96,6 @@ export async function traceCurves(
     }
     if (last) open.delete(number);
   };
-  await crew.run("move", { count: repeats * blocks, input, output }, step);
+  await pool.run("move", { count: repeats * blocks, input, output }, step);
   return tallies;
 }

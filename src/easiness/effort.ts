@@ -1,4 +1,7 @@
 import { coreCount } from "#platform/threads";
+import type { Message } from "../core/messages.ts";
+import { note, phrase } from "../core/messages.ts";
+import { option } from "../options/table.ts";
 import type { Problem } from "./problem.ts";
 
 /** Seconds of work from which workers repay their start, and from which the user is told of the wait. */
@@ -15,7 +18,7 @@ export interface Effort {
   /** Where the diameter, the closest pairs, cross-validation and training end, as shares of the whole. */
   marks: [number, number, number, number];
   workers: number;
-  notice?: string;
+  notice?: Message;
 }
 
 export function planEffort(problem: Problem, repeats: number, levels: number, threads?: number): Effort {
@@ -43,8 +46,8 @@ export function planEffort(problem: Problem, repeats: number, levels: number, th
   const remedy =
     classifier === "naive-bayes"
       ? "A sample of the rows"
-      : "--classifier naive-bayes, or a sample of the rows,";
-  const notice = `Validating a table this large may take minutes or more. ${remedy} is quicker.`;
+      : phrase`${option("classifier", "naive-bayes")}, or a sample of the rows,`;
+  const notice = note`Validating a table this large may take minutes or more. ${remedy} is quicker.`;
   return {
     marks: [upTo(1), upTo(2), upTo(3), upTo(4)],
     workers,

@@ -1,24 +1,24 @@
 import type { Step } from "../core/progress.ts";
-import type { Crew } from "./crew.ts";
 import { closer, type Pair } from "./neighbours.ts";
+import type { EasinessPool } from "./pool.ts";
 import { blockCount } from "./tasks.ts";
 
 // Each task starts from the best that is known when it is sent. That saves work and changes no answer.
 
 /** The largest distance between two rows of the problem's matrix. */
-export async function findDiameter(crew: Crew, step: Step): Promise<number> {
+export async function findDiameter(pool: EasinessPool, step: Step): Promise<number> {
   let known = 0;
   const output = (square: number): void => {
     known = Math.max(known, square);
   };
-  const count = blockCount(crew.problem.matrix.rows);
-  await crew.run("farthest", { count, input: (block) => ({ block, known }), output }, step);
+  const count = blockCount(pool.problem.matrix.rows);
+  await pool.run("farthest", { count, input: (block) => ({ block, known }), output }, step);
   return Math.sqrt(known);
 }
 
 /** Per clustering, its closest two rows in different clusters, the first among equals; null for one cluster. */
-export async function findClosestPairs(crew: Crew, step: Step): Promise<(Pair | null)[]> {
-  const { matrix, clusterings } = crew.problem;
+export async function findClosestPairs(pool: EasinessPool, step: Step): Promise<(Pair | null)[]> {
+  const { matrix, clusterings } = pool.problem;
   const pairs: (Pair | null)[] = clusterings.map(() => null);
   const input = (index: number): { clustering: number; block: number; known: Pair | null } => {
     const clustering = index % pairs.length;
@@ -27,6 +27,6 @@ export async function findClosestPairs(crew: Crew, step: Step): Promise<(Pair | 
   const output = (pair: Pair | null, index: number): void => {
     pairs[index % pairs.length] = closer(pairs[index % pairs.length], pair);
   };
-  await crew.run("closest", { count: blockCount(matrix.rows) * pairs.length, input, output }, step);
+  await pool.run("closest", { count: blockCount(matrix.rows) * pairs.length, input, output }, step);
   return pairs;
 }

@@ -1,5 +1,6 @@
+import code from "wasm:easiness";
 import type { Matrix } from "../core/matrix.ts";
-import { Kernels } from "./kernels.ts";
+import { Wasm } from "../runtime/wasm.ts";
 
 /** Moved copies of a row that one search serves. */
 const LANES = 8;
@@ -33,7 +34,7 @@ export interface RaySearch {
 
 /** Exact searches among the rows of a conditioned matrix. Equal distances go to the lower row. */
 export class Neighbours {
-  readonly #kernels = new Kernels();
+  readonly #kernels = new Wasm(code);
   readonly #columns: number;
   /** The addresses of one search's origin, noise and reaches. */
   readonly #origin: number;

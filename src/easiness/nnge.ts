@@ -97,7 +97,7 @@ function fit(matrix: Matrix, rows: Uint32Array, codes: Int32Array, k: number): N
   );
   const kernels = freshKernels();
   const { call } = kernels;
-  const address = call.reserve(4 * rows.length * columns);
+  const address = kernels.reserve(4 * rows.length * columns);
   call.startLearning(address, rows.length, columns, k);
   const points = kernels.view(Float32Array, address, rows.length * columns);
   for (let at = 0; at < rows.length; at++) {
@@ -119,7 +119,7 @@ function predictors(
   const kernels = freshKernels();
   const { call } = kernels;
   const addresses = models.map(({ sides }) => kernels.put(sides));
-  const address = call.reserve(4 * columns);
+  const address = kernels.reserve(4 * columns);
   const point = kernels.view(Float32Array, address, columns);
   return models.map(({ scales, labels, points, pointLabels }, at) => {
     const search = points.rows > 0 ? neighboursOf(points).nearestAlong([null], reaches) : null;

@@ -1,13 +1,13 @@
 import { condition, findConditioning } from "../core/condition.ts";
-import { InputError } from "../core/errors.ts";
 import { type Matrix, pickColumns } from "../core/matrix.ts";
+import { inputError } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
 import type { ClassifierName } from "./result.ts";
 
 export const FOLDS = 10;
 
 /** One clustering, taken as classes to learn. */
-export interface Classes {
+export interface ClassCodes {
   /** Per row, its cluster, numbered by first appearance; −1 where it has none. */
   codes: Int32Array;
   /** Per cluster, its rows. */
@@ -26,7 +26,7 @@ export interface Problem {
   factor: number;
   /** The rows in a seeded order: that of dealing the folds, and of learning. */
   shuffled: Uint32Array;
-  clusterings: Classes[];
+  clusterings: ClassCodes[];
   classifier: ClassifierName;
   seed: number;
   /** Once they are trained: per clustering, the model of all its rows. 1-nearest neighbour has none. */
@@ -42,13 +42,14 @@ function varyingColumns(matrix: Matrix): Matrix {
     return false;
   });
   if (varying.length === 0) {
-    throw new InputError("All rows are equal, so no clustering of them can be learnt. Check the features.");
+    throw inputError("nothing-to-cluster")`All rows are equal, so no clustering of them can be learnt.
+      Check the features.`;
   }
   return varying.length < columns ? pickColumns(matrix, varying) : matrix;
 }
 
 /** Deals each cluster's rows to the folds in turn, going on from where the cluster before it ended. */
-function toClasses(codes: Int32Array, shuffled: Uint32Array): Classes {
+function toClasses(codes: Int32Array, shuffled: Uint32Array): ClassCodes {
   const sizes: number[] = [];
   for (const code of codes) if (code >= 0) sizes[code] = (sizes[code] ?? 0) + 1;
   let rows = 0;

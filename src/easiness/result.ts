@@ -1,31 +1,20 @@
+import type { Warned } from "../core/messages.ts";
 import type { Label } from "../core/partition.ts";
 import type { Control } from "../core/progress.ts";
-import type { FeatureOptions } from "../data/options.ts";
-import type { TableSettings } from "../data/table.ts";
+import type { Options } from "../options/sets.ts";
+import type { EASINESS } from "../options/table.ts";
+import type { TableSettings } from "../prepare/table.ts";
+import type { FeatureOptions } from "../read/options.ts";
 
-export const CLASSIFIERS = ["naive-bayes", "nnge", "nearest"] as const;
-
-export type ClassifierName = (typeof CLASSIFIERS)[number];
-
-export interface ValidateOptions extends FeatureOptions, Control {
+export interface ValidateOptions extends Options<typeof EASINESS>, FeatureOptions, Control {
   /**
    * The clusterings: by name, one label per input row; or, for `readTable`'s result, the columns that hold
    * them. A row with no label is left out of that clustering's figures.
    */
   clusters: Record<string, ArrayLike<Label>> | readonly string[];
-  /** Default "naive-bayes". */
-  classifier?: ClassifierName;
-  /** The noise levels, as shares of the diameter. The default depends on the data alone. */
-  epsilon?: readonly number[];
-  /** How far the error may stray from its value without noise while a curve counts as flat. Default 0.05. */
-  delta?: number;
-  /** How often every row is moved at each noise level. The default falls from 100 to 1 as the rows grow. */
-  repeats?: number;
-  /** Default 0. */
-  seed?: number;
-  /** Default: all cores, or fewer to save memory on a large table. It never changes the result. */
-  threads?: number;
 }
+
+export type ClassifierName = NonNullable<ValidateOptions["classifier"]>;
 
 /** How the classifier does when each value moves by up to `epsilon` times the diameter. */
 export interface CurvePoint {
@@ -74,7 +63,7 @@ export interface Easiness {
 }
 
 /** What `stablek validate --json` prints. */
-export interface ValidateResult {
+export interface ValidateResult extends Warned {
   formatVersion: 1;
   /** Best first; equal scores keep the order given. */
   clusterings: Easiness[];
@@ -90,5 +79,4 @@ export interface ValidateResult {
     repeats: number;
     seed: number;
   } & TableSettings;
-  warnings: string[];
 }

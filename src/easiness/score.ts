@@ -1,4 +1,4 @@
-import { quote } from "../data/names.ts";
+import { quote } from "../core/format.ts";
 import { GROUPS, type Tally } from "./tally.ts";
 
 /** A lead is clear from this many standard errors and this size, and narrow from `NARROW` standard errors. */

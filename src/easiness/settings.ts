@@ -1,18 +1,8 @@
-import { InputError } from "../core/errors.ts";
 import type { Matrix } from "../core/matrix.ts";
-import {
-  anything,
-  checkOptions,
-  expecting,
-  listOf,
-  numberFrom,
-  oneOf,
-  wholeNumber,
-} from "../core/options.ts";
-import type { Control } from "../core/progress.ts";
-import { FEATURE_OPTIONS } from "../data/check-options.ts";
-import type { FeatureOptions } from "../data/options.ts";
-import { CLASSIFIERS, type ValidateOptions } from "./result.ts";
+import { inputError } from "../core/messages.ts";
+import type { Settings } from "../options/sets.ts";
+import { checkOptions, withDefaults } from "../options/sets.ts";
+import { EASINESS, option, VALIDATE } from "../options/table.ts";
 
 const MOST_LEVELS = 100;
 /** By default, rows are moved until each noise level has seen about this many, or this often. */
@@ -23,32 +13,17 @@ const GRID = [0, 5, 10, 15, 20, 25, 30];
 /** The default grid ends within this many times the rows' median distance from their centre. */
 const GRID_RADII = 3;
 
-const level = expecting<number>(
-  "shares of the diameter from 0 to 1, such as 0,0.05,0.1",
-  (value) => typeof value === "number" && value >= 0 && value <= 1,
-);
-
-const CHECKS = {
-  clusters: anything,
-  classifier: oneOf(CLASSIFIERS),
-  epsilon: listOf(level),
-  delta: numberFrom(0, 1),
-  repeats: wholeNumber(1, 1000),
-  seed: wholeNumber(0),
-  threads: wholeNumber(1, 1024),
-};
-
-/** The options of `validate` that say how to judge, not what. */
-export type Settings = Omit<ValidateOptions, "clusters" | keyof Control | keyof FeatureOptions>;
+export type EasinessSettings = Settings<typeof EASINESS>;
 
 /** Checks the options, and puts the noise levels in order. */
-export function checkSettings(options: unknown): Settings {
-  const { clusters: _, ...settings } = checkOptions(options, CHECKS, FEATURE_OPTIONS);
+export function checkEasinessOptions(options: unknown): EasinessSettings {
+  const settings = withDefaults(checkOptions(options, VALIDATE), EASINESS);
   if (!settings.epsilon) return settings;
   // Adding 0 turns −0 into 0.
   const epsilon = [...new Set(settings.epsilon.map((share) => share + 0))].sort((a, b) => a - b);
   if (epsilon.length > MOST_LEVELS) {
-    throw new InputError(`--epsilon takes at most ${MOST_LEVELS} noise levels, not ${epsilon.length}.`);
+    throw inputError("past-limit")`${option("epsilon")} takes at most ${MOST_LEVELS} noise levels, not
+      ${epsilon.length}.`;
   }
   return { ...settings, epsilon };
 }

@@ -1,11 +1,11 @@
-import type { Classes } from "./problem.ts";
+import type { ClassCodes } from "./problem.ts";
 
 /** Standard errors come from leaving out, in turn, each of this many random groups of rows. */
 export const GROUPS = 20;
 
 /** A clustering's labelled rows, arranged for counting. */
 export class Roster {
-  readonly classes: Classes;
+  readonly classes: ClassCodes;
   /** The rows, cluster by cluster, and the group of each. */
   readonly rows: Uint32Array;
   readonly groups: Uint8Array;
@@ -13,7 +13,7 @@ export class Roster {
   readonly cells: Uint32Array;
   readonly groupSizes = new Uint32Array(GROUPS);
 
-  constructor(classes: Classes, shuffled: Uint32Array) {
+  constructor(classes: ClassCodes, shuffled: Uint32Array) {
     const { codes, sizes } = classes;
     this.classes = classes;
     this.rows = new Uint32Array(classes.rows);

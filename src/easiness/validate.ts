@@ -1,20 +1,27 @@
-import { InputError } from "../core/errors.ts";
+import { count, quote } from "../core/format.ts";
+import type { Message } from "../core/messages.ts";
+import { inputError, warning, withWarnings } from "../core/messages.ts";
 import { Step } from "../core/progress.ts";
-import { count, quote } from "../data/names.ts";
-import type { Rows, Table } from "../data/table.ts";
-import { type Clustering, encodeClustering, resolveClusterings, tableFor, warnAbout } from "./clusterings.ts";
-import { Crew } from "./crew.ts";
+import { option } from "../options/table.ts";
+import type { Rows, Table } from "../prepare/table.ts";
+import {
+  encodeClustering,
+  type NamedLabels,
+  resolveClusterings,
+  tableFor,
+  warnAbout,
+} from "./clusterings.ts";
 import { crossValidate, traceCurves, train } from "./curves.ts";
 import { planEffort } from "./effort.ts";
 import { findClosestPairs, findDiameter } from "./exact.ts";
 import type { Pair } from "./neighbours.ts";
+import { EasinessPool } from "./pool.ts";
 import { makeProblem } from "./problem.ts";
 import type { Easiness, ValidateOptions, ValidateResult } from "./result.ts";
 import { flatUntil, scoreOf, standardError, verdictOf } from "./score.ts";
-import { checkSettings, defaultEpsilon, defaultRepeats, type Settings } from "./settings.ts";
+import type { EasinessSettings } from "./settings.ts";
+import { checkEasinessOptions, defaultEpsilon, defaultRepeats } from "./settings.ts";
 import { Roster, type Tally } from "./tally.ts";
-
-const DEFAULT_DELTA = 0.05;
 
 /** The distance of two rows from the table's own values, which nothing has rounded. */
 function distanceIn({ data, columns }: Table, [first, second]: [number, number]): number {
@@ -60,27 +67,27 @@ function curveFigures(
   return { curve, flatUntil: flat("error"), pairFlatUntil: flat("pairError") };
 }
 
-function warnOfEqualRows({ name, closestPair }: Easiness): string[] {
+function warnOfEqualRows({ name, closestPair }: Easiness): Message[] {
   if (closestPair?.distance !== 0) return [];
   const [first, second] = closestPair.names?.map(quote) ?? closestPair.rows.map((row) => count(row + 1));
   return [
-    `${quote(name)} puts the equal rows ${first} and ${second} in different clusters, so its exact measures are 0.`,
+    warning("doubtful-easiness")`${quote(name)} puts the equal rows ${first} and ${second} in different
+      clusters, so its exact measures are 0.`,
   ];
 }
 
 /** As `validate`, for checked settings. The result's warnings leave out the table's. */
 export async function validateTable(
   table: Table,
-  clusterings: readonly Clustering[],
-  settings: Settings,
+  clusterings: readonly NamedLabels[],
+  settings: EasinessSettings,
   step: Step,
 ): Promise<ValidateResult> {
-  const { classifier = "naive-bayes", delta = DEFAULT_DELTA, seed = 0 } = settings;
-  const { repeats = defaultRepeats(table.rows) } = settings;
+  const { classifier, delta, seed, repeats = defaultRepeats(table.rows) } = settings;
   const names = clusterings.map(({ name }) => name);
   const problem = makeProblem(table, clusterings.map(encodeClustering), { classifier, seed });
   const rosters = problem.clusterings.map((classes) => new Roster(classes, problem.shuffled));
-  const warnings = warnAbout(names, problem.clusterings);
+  const messages = warnAbout(names, problem.clusterings);
   const { marks, workers, notice } = planEffort(
     problem,
     repeats,
@@ -89,26 +96,26 @@ export async function validateTable(
   );
   const first = step.part(0, marks[0], "diameter");
   first.report(0, notice);
-  const crew = new Crew(problem, workers);
+  const pool = new EasinessPool(problem, workers);
   try {
-    const span = await findDiameter(crew, first);
+    const span = await findDiameter(pool, first);
     const diameter = (span / problem.factor) * 2;
     if (diameter === Infinity)
-      throw new InputError("The rows lie too far apart for a number to hold. Use --scale.");
+      throw inputError("past-limit")`The rows lie too far apart for a number to hold. Use
+        ${option("scale")}.`;
     const grid = settings.epsilon
       ? { epsilon: [...settings.epsilon], stretched: false }
       : defaultEpsilon(problem.matrix, span);
     const { epsilon } = grid;
     if (grid.stretched) {
-      warnings.push(
-        `A few far rows stretch the diameter, so the noise levels end at ${epsilon.at(-1)} of it.`,
-      );
+      messages.push(warning("doubtful-easiness")`A few far rows stretch the diameter, so the noise levels
+        end at ${epsilon[epsilon.length - 1]} of it.`);
     }
-    const pairs = await findClosestPairs(crew, step.part(marks[0], marks[1], "closest pairs"));
-    const heldOut = await crossValidate(crew, rosters, step.part(marks[1], marks[2], "cross-validation"));
-    await train(crew, step.part(marks[2], marks[3], "training"));
+    const pairs = await findClosestPairs(pool, step.part(marks[0], marks[1], "closest pairs"));
+    const heldOut = await crossValidate(pool, rosters, step.part(marks[1], marks[2], "cross-validation"));
+    await train(pool, step.part(marks[2], marks[3], "training"));
     const reaches = [...new Set([0, ...epsilon])].map((share) => share * span);
-    const curves = await traceCurves(crew, rosters, reaches, repeats, step.part(marks[3], 1, "curves"));
+    const curves = await traceCurves(pool, rosters, reaches, repeats, step.part(marks[3], 1, "curves"));
     const options = { classifier, epsilon, delta, repeats, seed, ...table.recipe.settings };
     const ranked = names
       .map((name, at) => ({ name, at, score: scoreOf(heldOut[at], curves[at].slice(-epsilon.length)) }))
@@ -126,19 +133,26 @@ export async function validateTable(
         scoreError: standardError(score.without),
       }),
     );
-    warnings.push(...judged.flatMap(warnOfEqualRows));
-    return { formatVersion: 1, clusterings: judged, verdict: verdictOf(ranked), diameter, options, warnings };
+    messages.push(...judged.flatMap(warnOfEqualRows));
+    const verdict = verdictOf(ranked);
+    return withWarnings(
+      { formatVersion: 1 as const, clusterings: judged, verdict, diameter, options },
+      messages,
+    );
   } finally {
-    crew.dispose();
+    pool.dispose();
   }
 }
 
 /**
  * Ranks clusterings of the same rows by their instance easiness (Estivill-Castro, 2012): how well a classifier
  * learns each as classes, and how long that lasts as the rows move.
+ *
+ * @example
+ * const { verdict } = await validate(await readTable("wine.csv"), { clusters: ["class"] });
  */
 export async function validate(rows: Rows, options: ValidateOptions): Promise<ValidateResult> {
-  const settings = checkSettings(options);
+  const settings = checkEasinessOptions(options);
   options.signal?.throwIfAborted();
   const table = tableFor(rows, options);
   const result = await validateTable(
@@ -147,5 +161,5 @@ export async function validate(rows: Rows, options: ValidateOptions): Promise<Va
     settings,
     new Step(options),
   );
-  return { ...result, warnings: [...table.warnings, ...result.warnings] };
+  return withWarnings(result, [...table.messages, ...(result.messages ?? [])]);
 }

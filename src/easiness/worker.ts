@@ -1,4 +1,4 @@
-import { serve } from "../parallel/tasks.ts";
+import { serve } from "../runtime/tasks.ts";
 import { tasks } from "./tasks.ts";
 
 serve(tasks);

@@ -1,10 +1,13 @@
-import type { Recipe } from "../data/table.ts";
-import type { Fit } from "./fit.ts";
+import { toBase64 } from "#platform/base64";
+import { joinPoints } from "../linalg/points.ts";
+import type { Recipe } from "../prepare/table.ts";
+import type { FittedClassifier } from "./fit.ts";
 
 /** What `model.json` holds: all that `predict` needs. `docs/predict.md` describes the fields. */
 export interface Model {
   format: "stablek-model";
-  formatVersion: 1;
+  /** Version 1 has no `extents`, and none of the recipe's newer steps. */
+  formatVersion: 1 | 2;
   k: number;
   /** The share of the training rows' labels that the model gives again. */
   repeated: number;
@@ -21,31 +24,44 @@ export interface Model {
     centres: string;
     memberSizes: string;
     shares: string;
+    /** The clusters' means, then their spreads, then their reaches, in f32. */
+    extents?: string;
   };
-  /** Of `k` and `classifier`. */
+  /** Of all the other fields; in version 1, of `k` and `classifier`. */
   checksum: number;
 }
 
-function toBase64({ buffer, byteOffset, byteLength }: ArrayBufferView): string {
-  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-  let text = "";
-  for (let at = 0; at < bytes.length; at += 8192) {
-    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + 8192));
-  }
-  return btoa(text);
+function byName([a]: [string, unknown], [b]: [string, unknown]): number {
+  return a < b ? -1 : 1;
 }
 
 /** FNV-1a over the values in the order of their names, so that reformatting the file keeps it. */
-export function checksumOf({ k, classifier }: Pick<Model, "k" | "classifier">): number {
-  const entries = Object.entries(classifier).sort(([a], [b]) => (a < b ? -1 : 1));
-  const text = [k, ...entries.map(([, value]) => value)].join();
+export function checksumOf({
+  formatVersion,
+  k,
+  repeated,
+  recipe,
+  classifier,
+}: Omit<Model, "checksum">): number {
+  const inOrder = (_: string, value: unknown): unknown =>
+    value && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(byName))
+      : value;
+  const covered = formatVersion === 1 ? [] : [repeated, JSON.stringify(recipe, inOrder)];
+  const text = [
+    k,
+    ...Object.entries(classifier)
+      .sort(byName)
+      .map(([, value]) => value),
+    ...covered,
+  ].join();
   let hash = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return hash >>> 0;
 }
 
-export function toModel({ classifier: from, repeated }: Fit, recipe: Recipe): Model {
-  const { k } = from;
+export function toModel({ classifier: from, repeated }: FittedClassifier, recipe: Recipe): Model {
+  const { k, extents } = from;
   const classifier = {
     sizes: toBase64(from.sizes),
     origin: toBase64(from.conditioning.origin),
@@ -57,14 +73,8 @@ export function toModel({ classifier: from, repeated }: Fit, recipe: Recipe): Mo
     centres: toBase64(from.centres),
     memberSizes: toBase64(from.memberSizes),
     shares: toBase64(from.shares),
+    ...(extents && { extents: toBase64(joinPoints([extents.means, extents.spreads, extents.reaches])) }),
   };
-  return {
-    format: "stablek-model",
-    formatVersion: 1,
-    k,
-    repeated,
-    recipe,
-    classifier,
-    checksum: checksumOf({ k, classifier }),
-  };
+  const model = { format: "stablek-model", formatVersion: 2, k, repeated, recipe, classifier } as const;
+  return { ...model, checksum: checksumOf(model) };
 }

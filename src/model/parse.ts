@@ -1,16 +1,18 @@
 import * as v from "valibot";
-import { InputError } from "../core/errors.ts";
+import { fromBase64, toBase64 } from "#platform/base64";
 import { LIMITS } from "../core/limits.ts";
-import { recipeSchema } from "../data/recipe-schema.ts";
-import type { Recipe } from "../data/table.ts";
-import type { Classifier } from "./classifier.ts";
+import { type InputError, inputError } from "../core/messages.ts";
+import { option } from "../options/table.ts";
+import { recipeSchema } from "../prepare/recipe-schema.ts";
+import type { Recipe } from "../prepare/table.ts";
+import type { Classifier, Extents } from "./classifier.ts";
 import { checksumOf, type Model } from "./model.ts";
 
 const header = v.object({ format: v.literal("stablek-model"), formatVersion: v.number() });
 
 const schema: v.GenericSchema<unknown, Model> = v.object({
   format: v.literal("stablek-model"),
-  formatVersion: v.literal(1),
+  formatVersion: v.picklist([1, 2]),
   k: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(LIMITS.kMax)),
   repeated: v.number(),
   recipe: recipeSchema,
@@ -25,35 +27,46 @@ const schema: v.GenericSchema<unknown, Model> = v.object({
     centres: v.string(),
     memberSizes: v.string(),
     shares: v.string(),
+    extents: v.optional(v.string()),
   }),
   checksum: v.number(),
 });
 
 export function damagedModel(cause: string): InputError {
-  return new InputError(`The model is damaged: ${cause}. Make it again with "stablek run --out".`);
+  return inputError("bad-model")`The model is damaged: ${cause}. Make it again with "stablek run
+    ${option("out")}".`;
 }
 
-/** Unlike the decoder in `#platform/base64`, this throws on damaged text, and shares no buffer. */
-function fromBase64(base64: string): ArrayBuffer {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+/** Throws on damaged text, which Node's decoder would let through. */
+function bytesOf(text: string): ArrayBuffer {
+  const bytes = fromBase64(text);
+  if (toBase64(bytes) !== text) throw new Error("no base64");
   return bytes.buffer;
+}
+
+function toExtents(values: Float32Array, k: number): Extents {
+  return {
+    means: values.subarray(0, -2 * k),
+    spreads: values.subarray(-2 * k, -k),
+    reaches: values.subarray(-k),
+  };
 }
 
 function decode({ k, classifier: stored }: Model): Classifier {
   try {
     return {
       k,
-      sizes: new Uint32Array(fromBase64(stored.sizes)),
-      conditioning: { origin: new Float64Array(fromBase64(stored.origin)), factor: stored.factor },
+      sizes: new Uint32Array(bytesOf(stored.sizes)),
+      conditioning: { origin: new Float64Array(bytesOf(stored.origin)), factor: stored.factor },
       reach: stored.reach,
-      features: new Uint32Array(fromBase64(stored.features)),
-      prototypes: new Float32Array(fromBase64(stored.prototypes)),
-      prototypeClusters: new Uint8Array(fromBase64(stored.prototypeClusters)),
-      centres: new Float32Array(fromBase64(stored.centres)),
-      memberSizes: new Uint32Array(fromBase64(stored.memberSizes)),
-      shares: new Float32Array(fromBase64(stored.shares)),
+      features: new Uint32Array(bytesOf(stored.features)),
+      prototypes: new Float32Array(bytesOf(stored.prototypes)),
+      prototypeClusters: new Uint8Array(bytesOf(stored.prototypeClusters)),
+      centres: new Float32Array(bytesOf(stored.centres)),
+      memberSizes: new Uint32Array(bytesOf(stored.memberSizes)),
+      shares: new Float32Array(bytesOf(stored.shares)),
+      extents:
+        stored.extents === undefined ? undefined : toExtents(new Float32Array(bytesOf(stored.extents)), k),
     };
   } catch {
     throw damagedModel("an array cannot be decoded");
@@ -69,6 +82,7 @@ function isConsistent(classifier: Classifier): boolean {
     features.every((feature) => feature < conditioning.origin.length) &&
     prototypeClusters.every((cluster) => cluster < k) &&
     classifier.sizes.length === k &&
+    (classifier.extents?.means.length ?? k * features.length) === k * features.length &&
     !memberSizes.includes(0) &&
     prototypes.length === prototypeClusters.length * features.length &&
     centres.length === centreCount * features.length &&
@@ -79,12 +93,12 @@ function isConsistent(classifier: Classifier): boolean {
 /** Checks a stored model, and unpacks it. */
 export function parseModel(stored: unknown): { classifier: Classifier; recipe: Recipe } {
   if (!v.is(header, stored)) {
-    throw new InputError('This is no stablek model. Give the model.json that "stablek run --out" writes.');
+    throw inputError("bad-model")`This is no stablek model. Give the model.json that "stablek run
+      ${option("out")}" writes.`;
   }
-  if (stored.formatVersion > 1) {
-    throw new InputError(
-      `The model has format version ${stored.formatVersion}, and this stablek reads version 1. Update stablek.`,
-    );
+  if (stored.formatVersion > 2) {
+    throw inputError("bad-model")`The model has format version ${stored.formatVersion}, and this stablek
+      reads versions 1 and 2. Update stablek.`;
   }
   const parsed = v.safeParse(schema, stored, { abortEarly: true });
   if (!parsed.success) throw damagedModel(`${v.getDotPath(parsed.issues[0])} is missing or wrong`);

@@ -1,4 +1,5 @@
-import { Locator, rowsPerCall } from "./kernels.ts";
+import { Locator, rowsPerCall } from "../linalg/locator.ts";
+import { groupMeans, joinPoints } from "../linalg/points.ts";
 
 /** The share of rows that the means may label wrongly while the clusters still count as round. */
 const MISSED_BY_MEANS = 0.02;
@@ -11,36 +12,6 @@ export interface Training {
   columns: number;
   labels: Uint8Array;
   k: number;
-}
-
-/** The mean point and the size of each of `count` groups. A row with a larger label is in none. */
-export function groupMeans(
-  { points, columns }: Pick<Training, "points" | "columns">,
-  labels: Uint8Array,
-  count: number,
-): { means: Float32Array; sizes: Uint32Array } {
-  const sums = new Float64Array(count * columns);
-  const sizes = new Uint32Array(count);
-  for (let row = 0; row < labels.length; row++) {
-    if (labels[row] >= count) continue;
-    sizes[labels[row]]++;
-    for (let from = row * columns, to = labels[row] * columns, end = to + columns; to < end; to++, from++) {
-      sums[to] += points[from];
-    }
-  }
-  for (let at = 0; at < sums.length; at++) sums[at] /= sizes[Math.floor(at / columns)] || 1;
-  return { means: new Float32Array(sums), sizes };
-}
-
-/** Joins arrays of points. */
-export function joinPoints(parts: readonly Float32Array[]): Float32Array {
-  const joined = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    joined.set(part, at);
-    at += part.length;
-  }
-  return joined;
 }
 
 /** A growing set of prototypes, and what it makes of the training rows. */

@@ -61,7 +61,13 @@ test("--out writes the result, the report, and tables in which a name stays text
   const out = join(scratch(), "out");
   const { stdout } = run("--clusters", "=side,true", "--json", "--out", out);
   const read = (name) => readFileSync(join(out, name), "utf8");
-  expect(readdirSync(out).sort()).toEqual(["curves.csv", "report.html", "result.json", "scores.csv"]);
+  expect(readdirSync(out).sort()).toEqual([
+    ".stablek.json",
+    "curves.csv",
+    "report.html",
+    "result.json",
+    "scores.csv",
+  ]);
   expect(read("result.json")).toBe(stdout);
   const [, { score, curve }] = JSON.parse(stdout).clusterings;
   expect(read("scores.csv")).toContain(`\n'=side,2,119,${score},`);

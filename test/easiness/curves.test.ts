@@ -3,10 +3,10 @@ import { describe, expect, test } from "vitest";
 import { encodeLabels } from "../../src/core/partition.ts";
 import { Random } from "../../src/core/random.ts";
 import { makeProblem } from "../../src/easiness/problem.ts";
-import { CLASSIFIERS } from "../../src/easiness/result.ts";
 import { flatUntil } from "../../src/easiness/score.ts";
 import { GROUPS, Roster, Tally } from "../../src/easiness/tally.ts";
 import { validate } from "../../src/easiness/validate.ts";
+import { EASINESS } from "../../src/options/table.ts";
 import { blobs, exactMeasure, kappa, nearestRow, pairError, toMatrix } from "./oracle.ts";
 
 function problemOf(labels, rows = labels.map((_, row) => [row])) {
@@ -108,7 +108,7 @@ test("a curve is flat up to the last level before its error first strays by more
   expect(flatUntil([0.2, 0.3], [0.4, 0.5], 0, 0.05)).toBe(0);
 });
 
-describe.each(CLASSIFIERS)("under %s", (classifier) => {
+describe.each(EASINESS.classifier.choices)("under %s", (classifier) => {
   const { rows, labels } = blobs(600, 4, 3, 3);
   const rival = rows.map(([first], row) => (row % 9 ? Number(first > 0) : null));
 

@@ -3,8 +3,8 @@ import { describe, expect, test } from "vitest";
 import { ensemble } from "../../examples/easiness/ensemble-sample.mjs";
 import { illustration, judgeIllustration } from "../../examples/easiness/illustration-sample.mjs";
 import { Random } from "../../src/core/random.ts";
-import { CLASSIFIERS } from "../../src/easiness/result.ts";
 import { validate } from "../../src/easiness/validate.ts";
+import { EASINESS } from "../../src/options/table.ts";
 import { blobs } from "./oracle.ts";
 
 const SEEDS = Array.from({ length: 20 }, (_, seed) => seed);
@@ -21,7 +21,7 @@ test("on the illustration, naive Bayes errs within a standard deviation of sciki
   }
 });
 
-describe.each(CLASSIFIERS)("under %s", (classifier) => {
+describe.each(EASINESS.classifier.choices)("under %s", (classifier) => {
   async function rankings(samples) {
     const results = await Promise.all(
       samples.map(({ rows, clusters }, seed) => validate(rows, { clusters, classifier, seed })),

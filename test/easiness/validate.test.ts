@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from "vitest";
 import { startThread } from "#platform/threads";
-import { InputError } from "../../src/core/errors.ts";
-import { readTable } from "../../src/data/read-table.ts";
-import { CLASSIFIERS } from "../../src/easiness/result.ts";
+import { InputError } from "../../src/core/messages.ts";
 import { validate } from "../../src/easiness/validate.ts";
+import { EASINESS } from "../../src/options/table.ts";
+import { readTable } from "../../src/prepare/read-table.ts";
 import { blobs } from "./oracle.ts";
 
 // The real workers run. They are only counted.
@@ -17,7 +17,7 @@ function numbersIn(value) {
   return value && typeof value === "object" ? Object.values(value).flatMap(numbersIn) : [];
 }
 
-describe.each(CLASSIFIERS)("under %s", (classifier) => {
+describe.each(EASINESS.classifier.choices)("under %s", (classifier) => {
   async function judge(table, given, options = {}) {
     const result = await validate(table, { clusters: { given }, classifier, ...quick, ...options });
     expect(numbersIn(result).filter((value) => !Number.isFinite(value))).toEqual([]);
@@ -230,9 +230,9 @@ test.each([
   [{ clusters: { A: labels.map(() => null) } }, /labels 0 rows/],
   [{ classifier: "svm" }, /naive-bayes, nnge or nearest/],
   [{ epsilon: [-0.1] }, /shares of the diameter/],
-  [{ epsilon: [] }, /--epsilon/],
+  [{ epsilon: [] }, /`epsilon`/],
   [{ epsilon: labels.map((_, at) => at / 200) }, /at most 100/],
-  [{ delta: 2 }, /--delta/],
+  [{ delta: 2 }, /`delta`/],
   [{ clasifier: "nnge" }, /Did you mean classifier/],
 ])("bad options %# are refused with their cause", async (options, message) => {
   const call = validate(rows, { clusters: { labels }, ...options });

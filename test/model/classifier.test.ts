@@ -1,12 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { ConsensusMeter } from "../../src/backend/cpu/consensus-meter.ts";
+import { Cpu, cpuPool } from "../../src/backend/cpu/cpu.ts";
 import { condition, findConditioning } from "../../src/core/condition.ts";
 import { Step } from "../../src/core/progress.ts";
 import { Random } from "../../src/core/random.ts";
+import { rowConfidence } from "../../src/indices/confidence.ts";
+import { Locator } from "../../src/linalg/locator.ts";
 import { classify } from "../../src/model/classify.ts";
-import { confidenceGroup, rowConfidence } from "../../src/model/confidence.ts";
+import { confidenceGroup } from "../../src/model/confidence.ts";
 import { fitClassifier } from "../../src/model/fit.ts";
-import { ConsensusMeter, Locator } from "../../src/model/kernels.ts";
 import { toModel } from "../../src/model/model.ts";
 
 function noise(rows, columns, seed = 0) {
@@ -67,13 +70,15 @@ test("the kernel averages the shares of each member's nearest centre", () => {
       const shares = members.map((centres) =>
         centres.map(() => Array.from({ length: k }, () => random.uniform())),
       );
-      const meter = new ConsensusMeter({
-        k,
-        features: new Uint32Array(3),
-        centres: new Float32Array(members.flat(2)),
-        memberSizes: Uint32Array.from(members, (centres) => centres.length),
-        shares: new Float32Array(shares.flat(2)),
-      });
+      const meter = new ConsensusMeter(
+        {
+          k,
+          centres: new Float32Array(members.flat(2)),
+          memberSizes: Uint32Array.from(members, (centres) => centres.length),
+          shares: new Float32Array(shares.flat(2)),
+        },
+        3,
+      );
       for (const [at, measured] of split(
         meter.measure(new Float32Array(rows.flat())),
         meter.width,
@@ -102,7 +107,7 @@ test("a classifier repeats any labels of distinct rows, however they are scatter
         const labels = Uint8Array.from({ length: rows }, (_, row) => row % k);
         const { classifier, repeated } = train(matrix, labels, k);
         expect(repeated).toBe(1);
-        expect((await classify(classifier, matrix, 1, new Step())).labels).toEqual(labels);
+        expect((await classify(new Cpu(), classifier, matrix, new Step())).labels).toEqual(labels);
       },
     ),
     { numRuns: 40 },
@@ -119,7 +124,7 @@ test("a classifier keeps to its size, and says what share of the labels that lea
   const labels = Uint8Array.from({ length: 400 }, (_, row) => row % 2);
   const { classifier, repeated } = train(matrix, labels, 2, 1000);
   expect(classifier.prototypes.length + classifier.centres.length).toBeLessThanOrEqual(1000);
-  const given = (await classify(classifier, matrix, 1, new Step())).labels;
+  const given = (await classify(new Cpu(), classifier, matrix, new Step())).labels;
   expect(repeated).toBeLessThan(0.9);
   expect(repeated).toBeCloseTo(labels.filter((label, row) => label === given[row]).length / 400, 12);
 });
@@ -128,10 +133,10 @@ test("where not even the means would fit, it keeps the columns that part the clu
   const matrix = noise(60, 500);
   const labels = Uint8Array.from({ length: 60 }, (_, row) => row % 3);
   for (const [row, label] of labels.entries()) matrix.data[row * 500 + 100 * (label + 1)] += 20;
-  const { classifier } = train(matrix, labels, 3, 120);
+  const { classifier } = train(matrix, labels, 3, 150);
   expect(classifier.features.length).toBe(10);
   expect([...classifier.features]).toEqual(expect.arrayContaining([100, 200, 300]));
-  expect((await classify(classifier, matrix, 1, new Step())).labels).toEqual(labels);
+  expect((await classify(new Cpu(), classifier, matrix, new Step())).labels).toEqual(labels);
 });
 
 test("the model of 255 clusters in 50,000 columns is under 50 MB", () => {
@@ -150,7 +155,10 @@ test("workers label rows exactly as one thread does", async () => {
   const { classifier } = train(training, labels, 2);
   const rows = noise(300_000, 2, 1);
   const [alone, shared] = await Promise.all(
-    [1, 2].map((threads) => classify(classifier, rows, threads, new Step())),
+    [0, 2].map((workers) => {
+      const cpu = new Cpu(cpuPool({ workers }));
+      return classify(cpu, classifier, rows, new Step()).finally(() => cpu.dispose());
+    }),
   );
   expect(Buffer.from(shared.labels).equals(alone.labels)).toBe(true);
   expect(shared.confidence.every((value, row) => value === alone.confidence[row])).toBe(true);

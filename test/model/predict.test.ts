@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cluster } from "../../src/cluster/cluster.ts";
-import { generate } from "../../src/data/generators/generate.ts";
-import { readTable } from "../../src/data/read-table.ts";
+import { generate } from "../../src/generate/generate.ts";
 import { checksumOf } from "../../src/model/model.ts";
 import { predict } from "../../src/model/predict.ts";
+import { readTable } from "../../src/prepare/read-table.ts";
+import { cluster } from "../../src/run/pipeline.ts";
 import {
   expectRefusal,
   IRIS,
@@ -15,12 +15,12 @@ import {
   save,
   shareEqual,
   threeBlobs,
-} from "../cluster/support.ts";
+} from "../run/support.ts";
 import { root, scratch, stablek } from "../support/command.ts";
 
 // Written by `stablek run data/iris.csv --truth class --scale standard --k 3 --k-max 5 --ensembles 4
 // --ensemble-size 5 --out DIR`, with that run's labels beside it. Users keep such files: never regenerate it.
-const VERSION_1 = join(root, "test/model/fixtures/iris-v1.model.json");
+const VERSION_1 = join(root, "test/released/v1/iris-v1.model.json");
 const stored = () => JSON.parse(readFileSync(VERSION_1, "utf8"));
 const irisCells = readFileSync(IRIS, "utf8")
   .trim()
@@ -28,7 +28,7 @@ const irisCells = readFileSync(IRIS, "utf8")
   .map((line) => line.split(","));
 
 test("a version 1 model still gives the labels of the run that wrote it", () => {
-  const labels = readFileSync(join(root, "test/model/fixtures/iris-v1.labels.txt"), "utf8").trim();
+  const labels = readFileSync(join(root, "test/released/v1/iris-v1.labels.txt"), "utf8").trim();
   expect(json(["predict", VERSION_1, IRIS]).labels.join("")).toBe(labels);
 });
 
@@ -58,14 +58,21 @@ test("new rows of a ring join the ring, not the blob at its centre", async () =>
 
 test("predicted confidence is close to the run's on doubtful rows, and 0 far from all rows", async () => {
   const { rows } = threeBlobs(300, { columns: 3, gap: 3 });
-  const result = await cluster(rows, { ...QUICK, k: 3 });
-  const again = await predict(result.model, rows);
-  const gaps = result.confidence.flatMap((value, row) =>
-    value < 0.8 ? [Math.abs(value - again.confidence[row])] : [],
-  );
-  expect(gaps.length).toBeGreaterThan(5);
+  const gaps = [];
+  let result;
+  // The few doubtful rows of one run err together, so several runs are pooled.
+  for (let seed = 0; seed < 8; seed++) {
+    result = await cluster(rows, { ...QUICK, k: 3, seed });
+    const again = await predict(result.model, rows);
+    gaps.push(
+      ...result.confidence.flatMap((value, row) =>
+        value < 0.8 ? [Math.abs(value - again.confidence[row])] : [],
+      ),
+    );
+    expect(again.warnings).toEqual([]);
+  }
+  expect(gaps.length).toBeGreaterThan(40);
   expect(gaps.reduce((a, b) => a + b) / gaps.length).toBeLessThan(0.1);
-  expect(again.warnings).toEqual([]);
   const { confidence, warnings } = await predict(result.model, [
     [3, 0, 0],
     [4000, 0, 0],
@@ -117,7 +124,9 @@ test("the command repeats a run's preprocessing on a few rows, in any column ord
   const few = save([header, ...lines.slice(1, 3)].map((line) => line.toReversed()));
   const { stdout } = stablek(["predict", join(out, "model.json"), few]);
   expect(stdout).toMatch(
-    new RegExp(`^row,name,cluster,confidence\n1,p1,${labels[1]},[\\d.]+\n2,p2,${labels[2]},[\\d.]+\n$`),
+    new RegExp(
+      `^row,name,cluster,confidence,outlier\n1,p1,${labels[1]},[\\d.]+,0\n2,p2,${labels[2]},[\\d.]+,0\n$`,
+    ),
   );
   const all = json(["predict", join(out, "model.json"), save([header, ...lines]), "--out", out]);
   expect(shareEqual(all.labels, labels)).toBe(1);
@@ -149,7 +158,7 @@ function edited(edit) {
 
 test.each([
   ["cut short", () => readFileSync(VERSION_1, "utf8").slice(0, 500), /damaged/],
-  ["newer", () => edited((model) => Object.assign(model, { formatVersion: 2 })), /version 2.*Update/],
+  ["newer", () => edited((model) => Object.assign(model, { formatVersion: 3 })), /version 3.*Update/],
   [
     "changed in one character",
     () =>

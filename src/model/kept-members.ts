@@ -1,0 +1,86 @@
+// What a model keeps of the members, for the confidence of new rows.
+import { countLabels, type Partitions, partitionAt, UNSEEN } from "../core/partition.ts";
+import { groupMeans, joinPoints } from "../linalg/points.ts";
+import type { Classifier } from "./classifier.ts";
+import type { Training } from "./prototypes.ts";
+
+/** At `label · k + c`, the share of cluster c's rows that have that label in the member, of those that it saw. */
+function sharesOf({ labels, k }: Training, member: Uint8Array): Float64Array {
+  const held = new Float64Array(countLabels(member) * k);
+  const seen = new Uint32Array(k);
+  for (let row = 0; row < labels.length; row++) {
+    if (member[row] === UNSEEN) continue;
+    held[member[row] * k + labels[row]]++;
+    seen[labels[row]]++;
+  }
+  return held.map((rows, at) => rows / (seen[at % k] || 1));
+}
+
+/** A member's centres that hold rows, and per centre the share of each cluster's rows that it holds. */
+function describeMember(
+  training: Training,
+  member: Uint8Array,
+): { centres: Float32Array[]; shares: number[] } {
+  const { columns, k } = training;
+  const { means, sizes } = groupMeans(training, member, countLabels(member));
+  const shares = sharesOf(training, member);
+  const used = [...sizes.keys()].filter((centre) => sizes[centre] > 0);
+  return {
+    centres: used.map((centre) => means.subarray(centre * columns, (centre + 1) * columns)),
+    shares: used.flatMap((centre) => [...shares.subarray(centre * k, (centre + 1) * k)]),
+  };
+}
+
+/** The first member, and those after it that fit in `room` centres. */
+export function keepMembers(
+  training: Training,
+  members: Partitions,
+  room: number,
+): Pick<Classifier, "centres" | "memberSizes" | "shares"> {
+  const kept: ReturnType<typeof describeMember>[] = [];
+  for (let at = 0, left = room; at < members.count; at++) {
+    left -= countLabels(partitionAt(members, at));
+    if (at > 0 && left < 0) break;
+    kept.push(describeMember(training, partitionAt(members, at)));
+  }
+  return {
+    centres: joinPoints(kept.flatMap(({ centres }) => centres)),
+    memberSizes: Uint32Array.from(kept, ({ centres }) => centres.length),
+    shares: new Float32Array(kept.flatMap(({ shares }) => shares)),
+  };
+}
+
+/**
+ * One member that stands for all. Its centres are rows from every cluster, and its shares are their consensus with each
+ * cluster, so a new row gets the consensus of the nearest.
+ */
+export function keepRows(
+  training: Training,
+  members: Partitions,
+  room: number,
+): ReturnType<typeof keepMembers> {
+  const { points, columns, labels, k } = training;
+  const rowsOf = Array.from({ length: k }, (): number[] => []);
+  for (const [row, label] of labels.entries()) rowsOf[label].push(row);
+  const rows = rowsOf.flatMap((own) => {
+    const length = Math.min(own.length, 1 + Math.floor((Math.max(0, room - k) * own.length) / labels.length));
+    return Array.from({ length }, (_, at) => own[Math.floor((at * own.length) / length)]);
+  });
+  const sums = new Float32Array(rows.length * k);
+  const seen = new Uint32Array(rows.length);
+  for (let at = 0; at < members.count; at++) {
+    const member = partitionAt(members, at);
+    const shares = sharesOf(training, member);
+    for (const [place, row] of rows.entries()) {
+      if (member[row] === UNSEEN) continue;
+      seen[place]++;
+      for (let cluster = 0; cluster < k; cluster++)
+        sums[place * k + cluster] += shares[member[row] * k + cluster];
+    }
+  }
+  return {
+    centres: joinPoints(rows.map((row) => points.subarray(row * columns, (row + 1) * columns))),
+    memberSizes: Uint32Array.of(rows.length),
+    shares: sums.map((sum, at) => sum / (seen[Math.floor(at / k)] || 1)),
+  };
+}

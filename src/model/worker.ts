@@ -1,4 +1,0 @@
-import { serve } from "../parallel/tasks.ts";
-import { tasks } from "./tasks.ts";
-
-serve(tasks);

@@ -1,0 +1,4 @@
+import { serve } from "../../runtime/tasks.ts";
+import { tasks } from "./tasks.ts";
+
+serve(tasks);

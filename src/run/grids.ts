@@ -1,0 +1,65 @@
+// A result's small tables.
+import type { Grid } from "../core/csv.ts";
+import type { Clustering, ClusterResult } from "./result.ts";
+
+/** `markers.csv`: a line per cluster and marker. */
+export function markersGrid({ details }: Clustering): Grid {
+  const lines = details.markers.flatMap((markers, cluster) =>
+    markers.map(({ name, auc, mean, difference }) => [cluster, name, auc, tidy(mean), tidy(difference)]),
+  );
+  return [["cluster", "feature", "auc", "mean", "difference"], lines];
+}
+
+/** `associations.csv`: a line per annotation and k, the answer's first. */
+export function associationsGrid({ k, details: { associations } }: Clustering): Grid {
+  const tests = [
+    ...associations.map((own) => ({ ...own, k })),
+    ...associations.flatMap(({ name, byK }) =>
+      byK.filter((other) => other.k !== k).map((other) => ({ name, ...other })),
+    ),
+  ];
+  const lines = tests.map((own) => [
+    own.name,
+    own.k,
+    own.test,
+    own.p,
+    own.adjusted,
+    own.effect,
+    Number(Boolean(own.rough)),
+  ]);
+  return [["annotation", "k", "test", "p", "adjusted", "effect", "rough"], lines];
+}
+
+/** `stability.csv`: a line per k. */
+export function stabilityGrid({ stability }: ClusterResult): Grid {
+  const header = Object.keys(stability[0]) as (keyof (typeof stability)[number])[];
+  return [header, stability.map((line) => header.map((name) => line[name]))];
+}
+
+/** A mean without the rounding error of its sum: 5.006, not 5.005999999999999. */
+function tidy(mean: number | null): number | null {
+  return mean && Number(mean.toPrecision(13));
+}
+
+/** `clusters.csv`: a line per cluster. */
+export function clustersGrid({ clusters, names }: ClusterResult): Grid {
+  const numeric = Object.keys(clusters[0].means);
+  const categories = [...new Set(clusters.flatMap(({ commonest }) => Object.keys(commonest)))];
+  const header = [
+    ...["cluster", "size", "confidence", "typical_rows", ...(names ? ["typical_names"] : [])],
+    ...(clusters[0].jaccard === undefined ? [] : ["jaccard"]),
+    ...categories.flatMap((name) => [`commonest_${name}`, `share_${name}`]),
+    ...numeric.map((name) => `mean_${name}`),
+  ];
+  const lines = clusters.map(({ size, confidence, typicalRows, jaccard, commonest, means }, cluster) => [
+    cluster,
+    size,
+    confidence,
+    typicalRows.map((row) => row + 1).join("; "),
+    ...(names ? [typicalRows.map((row) => names[row]).join("; ")] : []),
+    ...(jaccard === undefined ? [] : [jaccard]),
+    ...categories.flatMap((name) => [commonest[name]?.value, commonest[name]?.share]),
+    ...numeric.map((name) => tidy(means[name])),
+  ]);
+  return [header, lines];
+}

@@ -1,0 +1,126 @@
+import type { BackendInfo } from "../backend/backend.ts";
+import type { Warned } from "../core/messages.ts";
+import type { ValidateResult } from "../easiness/result.ts";
+import type { Association } from "../explain/associations.ts";
+import type { Marker } from "../explain/markers.ts";
+import type { Stability } from "../indices/stability.ts";
+import type { Suggestions } from "../indices/suggestions.ts";
+import type { Model } from "../model/model.ts";
+import type { Settings } from "../options/sets.ts";
+import type { METHOD } from "../options/table.ts";
+import type { PreparationStep, Table, TableSettings } from "../prepare/table.ts";
+import type { Score, Structure } from "../selection/choice.ts";
+import type { ConsensusMatrix } from "./pooled.ts";
+
+/** Who a cluster is. */
+export interface ClusterProfile {
+  size: number;
+  /** The mean of its rows' confidence. */
+  confidence: number;
+  /** Per numeric column, the mean in the original units. */
+  means: Record<string, number | null>;
+  /** Per text column or annotation, the commonest value and its share of the cluster. */
+  commonest: Record<string, { value: string; share: number }>;
+  /** Its most typical rows, as indices into `labels`. */
+  typicalRows: number[];
+  /** Under `auto`: the features that set it apart, by falling AUC. */
+  markers?: Marker[];
+  /** With `bootstrap`: its mean Jaccard index with the most similar cluster of each resample. */
+  jaccard?: number;
+}
+
+/** The settings that shape a result. Table options are present where they were used. */
+export interface UsedOptions
+  extends TableSettings,
+    Omit<Settings<typeof METHOD>, "k" | "sample" | "clusterer"> {
+  /** Without it, k-means. */
+  clusterer?: Settings<typeof METHOD>["clusterer"];
+  /** The cut that was asked for. */
+  k: number | null;
+  /** The rows that were fitted on, where the rest were predicted; "all" where a summary was turned down. */
+  sample: number | "all" | null;
+  bootstrap?: number;
+}
+
+/** What `stablek run --json` prints. */
+export interface ClusterResult extends Warned {
+  /** Under `auto`: the answer and how far to trust it, in one sentence. */
+  verdict?: string;
+  formatVersion: 1;
+  /** The clusters returned; 1 means no cluster structure. */
+  k: number;
+  /** Per input row, its cluster: 0 is the largest. A dropped row has null. */
+  labels: (number | null)[];
+  names?: string[];
+  /** Per input row, from 0 to 1. */
+  confidence: (number | null)[];
+  clusters: ClusterProfile[];
+  /** Under `auto`: how the clusters go with each annotation. */
+  associations?: Association[];
+  /** With known classes: the adjusted Rand index of `labels` against them; null if fewer than two are known. */
+  accuracy?: number | null;
+  /** Under `auto`: the rows that lie far from all others, as rising indices into `labels`. */
+  outliers?: number[];
+  /** Under `auto`: per k that could be the answer, the score that chose among them. */
+  scores?: Score[];
+  /** Under `auto`: every step from the file's columns to the features, in order. */
+  preparation?: PreparationStep[];
+  /** Other well-supported values of k, best first. `support` runs from 0 to 1. */
+  alternatives: { k: number; support: number }[];
+  /** Whether the data differs from one population, with the evidence; null under `paper` or with too few rows. */
+  structure: Structure | null;
+  suggestions: Suggestions;
+  stability: Stability[];
+  /** With `validate`: the easiness of the answer, of the runners-up and of typical members. */
+  easiness?: ValidateResult;
+  /** How many members stopped at the iteration cap. */
+  cappedMembers: number;
+  backend: BackendInfo;
+  /** Every setting that shapes the result, as used. */
+  options: UsedOptions;
+}
+
+/** What `cluster` gives. The two extras are made when first read, and `JSON.stringify` leaves them out. */
+export interface Clustering extends ClusterResult {
+  readonly details: ClusterDetails;
+  /** What `predict` takes and `model.json` holds; null with ready-made partitions. */
+  readonly model: Model | null;
+}
+
+/** What a report draws beyond the result. It holds plain data only. */
+export interface ClusterDetails {
+  /** The rows with labels at every k: under `paper` with `sample`, only those. Ready-made partitions have no columns. */
+  table: Table;
+  /** Those of the table's rows that the members were fitted on, where the others were predicted; else null. */
+  sampled: Uint32Array | null;
+  /** Per k from 2 to Kmax, the answer's labels for the table's rows had that k been chosen. */
+  labelsByK: Uint8Array[];
+  /** With `confidenceByK`: the same for the rows' confidence. */
+  confidenceByK: Float32Array[] | null;
+  /** The markers per cluster, and the associations, under either method. */
+  markers: Marker[][];
+  associations: Association[];
+  /** With `saveConsensus`: the consensus of all members, over the rows that were not predicted. */
+  consensus: ConsensusMatrix | null;
+  /** The options that were given for reading and clustering, for the repeat command. */
+  given: object;
+  /** Per k from 2, its members' consensus CDF at 0, 0.01, …, 1. */
+  cdfs: (number[] | null)[];
+  /** At most 300 of the table's rows, evenly spaced in the pooled dendrogram's order, for heat maps. */
+  heatMapRows: Uint32Array;
+  /** Member m gives `heatMapRows[i]` the label at `m · heatMapRows.length + i`; 255 if it did not see it. */
+  heatMapLabels: Uint8Array;
+  /** The k that each member drew. */
+  memberKs: Uint8Array;
+}
+
+/** A result's own fields, without making its model. */
+export function withoutModel<Result extends object>(result: Result): Omit<Result, "model"> {
+  const names = Object.keys(result).filter((name) => name !== "model");
+  return Object.fromEntries(names.map((name) => [name, Reflect.get(result, name)])) as Omit<Result, "model">;
+}
+
+/** `model` is enumerable, so that it survives a spread or a clone. This keeps it out of the result's JSON. */
+export function hideModel<Result extends object>(result: Result): Result {
+  return Object.defineProperty(result, "toJSON", { value: () => withoutModel(result) });
+}

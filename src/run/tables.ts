@@ -1,0 +1,75 @@
+import { type CsvCell, formatCsv } from "../core/csv.ts";
+import type { Clustering, ClusterResult } from "./result.ts";
+
+const MOST_CONFIDENCES = 50_000_000;
+
+type Labelled = Pick<ClusterResult, "labels" | "confidence" | "names" | "outliers">;
+
+/** A CSV with a line per input row, which begins with its number from 1 and its name, if it has one. */
+function rowsCsv({ labels, names }: Labelled, header: string[], cells: (row: number) => CsvCell[]): string {
+  function* lines(): Generator<CsvCell[]> {
+    for (let row = 0; row < labels.length; row++) {
+      yield names ? [row + 1, names[row], ...cells(row)] : [row + 1, ...cells(row)];
+    }
+  }
+  return formatCsv(["row", ...(names ? ["name"] : []), ...header], lines());
+}
+
+/** Per input row, its place in the table of the details, or −1. */
+export function placesOf({ details: { table } }: Clustering): Int32Array {
+  const places = new Int32Array(table.inputRows).fill(-1);
+  for (let at = 0; at < table.rows; at++) places[table.kept?.[at] ?? at] = at;
+  return places;
+}
+
+/** `labels.csv`, of a run or a prediction. It says which rows are outliers and, with a sample, were predicted. */
+export function labelsCsv(result: Labelled | Clustering): string {
+  const { labels, confidence } = result;
+  const flags: Record<string, (row: number) => boolean> = {};
+  if ("options" in result && typeof result.options.sample === "number") {
+    const places = placesOf(result);
+    const sampled = result.details.sampled && new Set(result.details.sampled);
+    flags.predicted = (row) => (sampled ? !sampled.has(places[row]) : places[row] < 0);
+  }
+  const outliers = new Set(result.outliers);
+  if (result.outliers) flags.outlier = (row) => outliers.has(row);
+  const tests = Object.values(flags);
+  return rowsCsv(result, ["cluster", "confidence", ...Object.keys(flags)], (row) => [
+    labels[row],
+    confidence[row],
+    ...tests.map((holds) => (labels[row] === null ? null : Number(holds(row)))),
+  ]);
+}
+
+/** `labels-by-k.csv`: a column per k. A row that was dropped, or under `paper` predicted, has none. */
+export function labelsByKCsv(result: Clustering): string {
+  const { labelsByK } = result.details;
+  const places = placesOf(result);
+  const header = labelsByK.map((_, at) => `k${at + 2}`);
+  return rowsCsv(result, header, (row) => labelsByK.map((labels) => labels[places[row]]));
+}
+
+/** `confidence-by-k.csv`: as `labels-by-k.csv`. Null where it was not measured, or would not fit in a string. */
+export function confidenceByKCsv(result: Clustering): string | null {
+  const { confidenceByK: all } = result.details;
+  if (!all || all.length * result.labels.length > MOST_CONFIDENCES) return null;
+  const places = placesOf(result);
+  return rowsCsv(
+    result,
+    all.map((_, at) => `k${at + 2}`),
+    (row) => all.map((own) => thousandths(own[places[row]])),
+  );
+}
+
+/** `labels.csv` had `k` been chosen. It has the confidence if that was measured at every k. */
+export function labelsAtKCsv(result: Clustering, k: number): string {
+  const { labelsByK, confidenceByK } = result.details;
+  const places = [...placesOf(result)];
+  const labels = places.map((place) => (place < 0 ? null : (labelsByK[k - 2]?.[place] ?? 0)));
+  const confidence = places.map((place) => thousandths(confidenceByK?.[k - 2]?.[place]));
+  return labelsCsv({ labels, confidence, names: result.names, outliers: result.outliers });
+}
+
+function thousandths(value: number | undefined): number | null {
+  return value === undefined ? null : Math.round(1000 * value) / 1000;
+}
