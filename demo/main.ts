@@ -1,82 +1,152 @@
+import { describeAdapter } from "../src/backend/describe-adapter.ts";
+import { cluster, listColumns, readTable, report } from "../src/browser.ts";
+import { count } from "../src/core/format.ts";
+import { asFlag, inputError, reword } from "../src/core/messages.ts";
 import type { Control } from "../src/core/progress.ts";
-import { plural } from "../src/report/format.ts";
+import { EXTRAS, FEATURES, FILE, HARDWARE, METHOD } from "../src/options/table.ts";
 import type { Page } from "../src/report/page.ts";
 import { showRun } from "../src/report/run/show-run.ts";
-import { h, radioSwitch } from "../src/report/view/dom.ts";
+import { summariseRun } from "../src/report/summary/summary.ts";
+import { button, h, radioSwitch } from "../src/report/view/dom.ts";
 import { download } from "../src/report/view/download.ts";
 import { showPage } from "../src/report/view/sections.ts";
+import type { Clustering } from "../src/run/result.ts";
+import { labelsAtKCsv, labelsCsv } from "../src/run/tables.ts";
 import { Activity } from "./controls/activity.ts";
 import { ColumnChooser } from "./controls/columns.ts";
 import { FIRST_SET, setUpData } from "./controls/data.ts";
-import { byId, clearFields, optionsIn } from "./controls/form.ts";
-import { call, type Output } from "./engine/client.ts";
+import { addFields, asField, byId, clearFields, describeFields, optionsIn } from "./controls/form.ts";
+import { forgetSheets, offerSheets, showSheets } from "./controls/sheets.ts";
+import { builtInSet } from "./sets.ts";
+import { benchmarkPage } from "./views/benchmark.ts";
 import { previewPage } from "./views/preview.ts";
+import type { Latest } from "./views/tabs.ts";
 import { TABS } from "./views/tabs.ts";
+
+// The sheets are known only once a workbook has been read.
+addFields(byId("reading"), { ...FILE, sheet: { ...FILE.sheet, choices: [] } });
+addFields(byId("preparing"), FEATURES);
+addFields(byId("settings"), { ...METHOD, ...EXTRAS, ...HARDWARE });
+
+byId("settings").append(byId("bench"));
 
 const activity = new Activity();
 const columns = new ColumnChooser();
 const view = byId("view");
 const saveButtons = ["save-labels", "save-report"].map((id) => byId<HTMLButtonElement>(id));
+const groups = ["reading", "preparing", "settings"].map((id) => byId(id));
+const narrow = matchMedia("(max-width: 52rem)");
 const adapter = findAdapter();
 
 let source: File | string = FIRST_SET;
 /** The reading options for which the columns were listed. */
 let listedFor: string | null = null;
 /** The latest result, and the pages of the other tabs that have been worked out from it. */
-let latest: (Output<"run"> & { pages: Map<string, Page> }) | null = null;
+let latest: (Latest & { seconds: number; pages: Map<string, Page> }) | null = null;
 /** The open tab: −1 is the result itself. */
 let tab = -1;
+/** The k that the result is shown at, where that is not the answer. */
+let shownK: number | null = null;
 const choices = TABS.map(() => 0);
 
-async function findAdapter(): Promise<Output<"adapter">> {
-  const found = await call("adapter", undefined).catch(() => null);
-  if (!found) {
-    const select = byId<HTMLSelectElement>("backend");
-    Object.assign(select.options[0], { disabled: true, text: "WebGPU (not in this browser)" });
-    select.value = "cpu";
-  }
-  return found;
+/** Sets the back end to WebGPU if the browser has a GPU. Gives whether its adapter is software, which is far slower than the CPU. */
+async function findAdapter(): Promise<{ software: boolean }> {
+  const found = (await navigator.gpu?.requestAdapter().catch(() => null)) ?? null;
+  const software = found !== null && describeAdapter(found).software;
+  const select = byId<HTMLSelectElement>("backend");
+  if (found && !software) select.value = "webgpu";
+  const choice = select.querySelector("[value=webgpu]") as HTMLOptionElement;
+  if (!found) Object.assign(choice, { disabled: true, text: "webgpu (not in this browser)" });
+  if (software) choice.text = "webgpu (software: slow)";
+  return { software };
+}
+
+function fileOf(): Blob {
+  return typeof source === "string" ? builtInSet(source) : source;
+}
+
+/** A browser lets a page read a file only as it was when it was chosen. */
+async function checkUnchanged(): Promise<void> {
+  await fileOf()
+    .slice(0, 1)
+    .arrayBuffer()
+    .catch(() => {
+      throw inputError(
+        "unreadable-file",
+      )`${fileName()} has been saved or moved since it was opened. Open it again; your
+      settings stay.`;
+    });
+}
+
+/** Says, above the result, which settings are not the defaults and what became of the file. */
+function showRemarks(notes: string[] = []): void {
+  const changed = describeFields(groups);
+  const reset = button(
+    "Reset",
+    () => {
+      for (const group of groups) clearFields(group);
+      run();
+    },
+    "quiet",
+  );
+  byId("changed").replaceChildren(
+    ...(changed.length > 0 ? [`Your settings: ${changed.join("; ")}. `, reset] : []),
+  );
+  byId("notes").textContent = notes.join(" ");
 }
 
 function fileName(): string {
   return typeof source === "string" ? `${source}.csv` : source.name;
 }
 
-function ranOn({ summary: { backend, options }, seconds }: Output<"run">): string {
-  const runs = plural(options.ensembles * options.ensembleSize, "k-means run");
+function ranOn({ summary: { backend, options }, seconds }: NonNullable<typeof latest>): string {
+  const runs = count(options.ensembles * options.ensembleSize, "k-means run");
   const kind = backend.name === "cpu" ? "the CPU" : backend.software ? "WebGPU, in software" : "WebGPU";
   return `${runs} and their consensus took ${seconds.toFixed(2)} s on ${kind}: ${backend.adapter}.`;
 }
 
-async function listColumns(control: Control): Promise<void> {
+async function showColumns({ signal }: Control): Promise<void> {
   const options = optionsIn(byId("reading"));
   if (listedFor === JSON.stringify(options)) return;
-  const listing = await call("columns", { source, options }, control);
+  const listing = await listColumns(fileOf(), { ...options, signal }).catch(offerSheets);
   listedFor = JSON.stringify(options);
   columns.show(listing.columns);
-  const sheet = byId<HTMLSelectElement>("sheet");
-  if (sheet.length === 0)
-    sheet.append(new Option("detect", ""), ...listing.sheets.map((name) => new Option(name, name)));
-  (sheet.parentElement as HTMLElement).hidden = listing.sheets.length < 2;
+  showSheets(listing.sheets);
 }
 
-async function run(): Promise<void> {
+/** On a narrow screen the settings stand above the result, so the page moves to it unless it has just opened. */
+async function run(moves = true): Promise<void> {
   latest = null;
+  showRemarks();
   for (const button of saveButtons) button.disabled = true;
   view.replaceChildren();
   await activity.start(`Reading ${fileName()}…`, async (control) => {
-    await listColumns(control);
+    await checkUnchanged();
+    await showColumns(control);
     const options = { ...optionsIn(byId("reading")), ...columns.options(), ...optionsIn(byId("preparing")) };
-    showPage(view, previewPage(await call("read", { source, options }, control)));
-    const software = (await adapter)?.software;
+    const table = await readTable(fileOf(), { ...options, signal: control.signal });
+    showPage(view, previewPage(table));
+    const { software } = await adapter;
     const settings = optionsIn(byId("settings"));
     const slow = software && settings.backend === "webgpu";
     activity.say(
       `Clustering…${slow ? " This browser's WebGPU is software: the CPU back end is faster." : ""}`,
     );
-    latest = { ...(await call("run", settings, control)), pages: new Map() };
+    const started = performance.now();
+    const result = reword(await cluster(table, { ...settings, confidenceByK: true, ...control }), asField);
+    const seconds = (performance.now() - started) / 1000;
+    latest = {
+      table,
+      options: settings,
+      result,
+      summary: summariseRun(result, asField),
+      seconds,
+      pages: new Map(),
+    };
     for (const button of saveButtons) button.disabled = false;
+    showRemarks(latest.summary.views?.notes);
     showTab();
+    if (moves && narrow.matches) document.querySelector("main")?.scrollIntoView();
     return ranOn(latest);
   });
 }
@@ -102,30 +172,38 @@ function fill(body: HTMLElement, result: NonNullable<typeof latest>): void {
   const open = TABS[tab];
   const key = `${tab} ${choices[tab]}`;
   body.replaceChildren();
+  shownK = null;
   activity.start(open?.busy ?? "Drawing…", async (control) => {
     if (open) {
-      const page = result.pages.get(key) ?? (await open.load(choices[tab], control));
+      const page = result.pages.get(key) ?? (await open.load(result, choices[tab], control));
       result.pages.set(key, page);
       showPage(body, page);
-    } else showRun(body, result.summary, { fileName: fileName(), mapFirst: true });
+    } else {
+      showRun(body, result.summary, { fileName: fileName(), mapFirst: true }, (k) => {
+        shownK = k === result.summary.views?.answer ? null : k;
+      });
+    }
     return ranOn(result);
   });
 }
 
-function choose(chosen: File | string): void {
+/** Settings that suit one table would spoil the next. The same file, opened again, keeps them. */
+function choose(chosen: File | string, moves = true): void {
+  const builtIn = typeof chosen === "string";
+  const isSame = !builtIn && typeof source !== "string" && chosen.name === source.name;
   source = chosen;
   listedFor = null;
-  const builtIn = typeof chosen === "string";
-  columns.reset(builtIn ? "class" : undefined);
-  byId("sheet").replaceChildren();
-  clearFields(byId("reading"));
+  if (!isSame) {
+    columns.reset(builtIn ? "class" : undefined);
+    forgetSheets();
+    for (const group of groups) clearFields(group, group.id === "settings" ? ["k", "sample"] : undefined);
+  }
   byId("reading").hidden = builtIn;
-  if (!builtIn && !isNarrow) byId<HTMLDetailsElement>("columns").open = true;
-  run();
+  if (!builtIn && !narrow.matches) byId<HTMLDetailsElement>("columns").open = true;
+  run(moves);
 }
 
-const isNarrow = matchMedia("(max-width: 52rem)").matches;
-byId<HTMLDetailsElement>("settings").open = !isNarrow;
+byId<HTMLDetailsElement>("settings").open = !narrow.matches;
 byId("tabs").append(
   radioSwitch("View", ["Result", ...TABS.map(({ label }) => label)], 0, (chosen) => {
     tab = chosen - 1;
@@ -136,13 +214,27 @@ byId("controls").addEventListener("submit", (event) => {
   event.preventDefault();
   run();
 });
-byId("reading").addEventListener("change", run);
-const save = (name: string, file: Promise<Blob>): Promise<void> =>
-  file.then(
-    (content) => download(name, content),
+byId("reading").addEventListener("change", () => run());
+byId("bench").onclick = () =>
+  activity.start("Timing both back ends…", async (control) => {
+    showPage(view, await benchmarkPage(control));
+    return latest ? "Timed. Choose a tab or press Run to go back to the result." : "Timed.";
+  });
+const save = (name: () => string, type: string, make: (result: Clustering) => Promise<string>) => () =>
+  latest &&
+  make(latest.result).then(
+    (text) => download(name(), new Blob([text], { type })),
     (error) => activity.fail(error),
   );
-saveButtons[0].onclick = () => save("labels.csv", call("labels", undefined));
-saveButtons[1].onclick = () => save("report.html", call("report", fileName()));
+saveButtons[0].onclick = save(
+  () => (shownK ? `labels-k${shownK}.csv` : "labels.csv"),
+  "text/csv",
+  async (result) => (shownK ? labelsAtKCsv(result, shownK) : labelsCsv(result)),
+);
+saveButtons[1].onclick = save(
+  () => "report.html",
+  "text/html",
+  (result) => report(reword(result, asFlag), { fileName: fileName() }),
+);
 setUpData(choose);
-choose(FIRST_SET);
+choose(FIRST_SET, false);

@@ -8,8 +8,5 @@ export default defineConfig({
   base: "./",
   cacheDir: "../build/demo-cache",
   plugins: embed("browser"),
-  worker: { format: "es", plugins: () => embed("browser") },
-  // The scan for libraries does not follow workers, and one found late reloads the page.
-  optimizeDeps: { entries: ["main.ts", "engine/worker.ts"] },
   build: { target: "es2022" },
 });

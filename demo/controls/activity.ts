@@ -1,5 +1,7 @@
+import { CodedError, errorText, toText } from "../../src/core/messages.ts";
 import type { Control } from "../../src/core/progress.ts";
-import { byId, revealFields } from "./form.ts";
+import { button, h } from "../../src/report/view/dom.ts";
+import { asField, byId, markFields } from "./form.ts";
 
 /** The one thing that the page is busy with: its progress bar, its status line, its error and Cancel. */
 export class Activity {
@@ -22,9 +24,17 @@ export class Activity {
   }
 
   fail(error: unknown): void {
-    this.#error.textContent = error instanceof Error ? error.message : String(error);
+    const fields = markFields(error instanceof CodedError ? error.options : []);
+    const goTo = ([label, field]: (typeof fields)[number]): HTMLElement =>
+      button(`Go to “${label}”`, () => (field.querySelector("select") ?? field).focus());
+    this.#error.replaceChildren(
+      errorText(error, asField),
+      h("span", { className: "remedies" }, ...fields.map(goTo)),
+    );
     this.#error.hidden = false;
-    revealFields(this.#error.textContent);
+    // Beside the page the settings scroll by themselves. Above it, the error comes first.
+    fields[0]?.[1].scrollIntoView({ block: "nearest" });
+    this.#error.scrollIntoView({ block: "nearest" });
   }
 
   /** Cancels what is running and starts `work`, which ends by giving the status to show. */
@@ -33,10 +43,11 @@ export class Activity {
     const controller = new AbortController();
     this.#enter(controller, "busy");
     this.#error.hidden = true;
+    markFields([]);
     this.say(status);
-    const onProgress: Control["onProgress"] = ({ fraction, notice }) => {
+    const onProgress: Control["onProgress"] = ({ fraction, message }) => {
       this.#bar.value = fraction;
-      if (notice) this.say(notice);
+      if (message) this.say(toText(message, asField));
     };
     try {
       const done = await work({ signal: controller.signal, onProgress });

@@ -1,7 +1,6 @@
-import type { TableOptions } from "../../src/data/options.ts";
-import { plural } from "../../src/report/format.ts";
+import type { ColumnList, TableOptions } from "../../src/browser.ts";
+import { count } from "../../src/core/format.ts";
 import { h } from "../../src/report/view/dom.ts";
-import type { Output } from "../engine/client.ts";
 import { byId } from "./form.ts";
 
 /** More columns than this are reached by searching. */
@@ -15,7 +14,7 @@ const ROLES = {
 };
 
 type Role = keyof typeof ROLES;
-type Column = Output<"columns">["columns"][number];
+type Column = ColumnList["columns"][number];
 
 /** The list in which the user says what each column is. Left alone, a file is read as the command reads it. */
 export class ColumnChooser {
@@ -97,7 +96,7 @@ export class ColumnChooser {
     );
     const rest = found.length - listed.length;
     const note =
-      rest > 0 ? [h("p", { className: "hint" }, `Search to reach ${plural(rest, "more column")}.`)] : [];
+      rest > 0 ? [h("p", { className: "hint" }, `Search to reach ${count(rest, "more column")}.`)] : [];
     this.#list.replaceChildren(...rows, ...note);
   }
 }

@@ -1,4 +1,4 @@
-import { PAPER_SETS } from "../../src/data/generators/names.ts";
+import { PAPER_SETS } from "../../src/generate/names.ts";
 import { h } from "../../src/report/view/dom.ts";
 import { byId } from "./form.ts";
 import { setUpPad } from "./pad.ts";

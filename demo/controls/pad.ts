@@ -1,6 +1,6 @@
 import { formatCsv } from "../../src/core/csv.ts";
+import { count } from "../../src/core/format.ts";
 import { Random } from "../../src/core/random.ts";
-import { plural } from "../../src/report/format.ts";
 import { ACCENT, MUTED } from "../../src/report/plot/palette.ts";
 import { byId } from "./form.ts";
 
@@ -36,7 +36,7 @@ export function setUpPad(onDrawn: (file: File) => void): void {
     Object.assign(context, { fillStyle: ACCENT, strokeStyle: MUTED, lineWidth: 2 });
     for (const [x, y] of points) context.fill(circle(x, y, 5));
     context.stroke(circle(brush[0], brush[1], 2 * SPREAD));
-    part("output").value = plural(points.length, "point");
+    part("output").value = count(points.length, "point");
     part("[name=use]").disabled = points.length < LEAST_POINTS;
   };
   const spray = (count: number): void => {

@@ -3,7 +3,6 @@ import type { Figure, Page } from "../../src/report/page.ts";
 import { rowTotals } from "../../src/report/run/heading.ts";
 import { scatterFigure } from "../../src/report/run/scatter.ts";
 import type { RunSummary } from "../../src/report/summary/summary.ts";
-import type { Output } from "../engine/client.ts";
 
 function answer({ k }: RunSummary): string {
   return k === 1 ? "no clusters" : `${k} clusters`;
@@ -17,7 +16,7 @@ function map(run: RunSummary): Figure[] {
 }
 
 /** The two methods' answers, side by side. */
-export function comparisonPage({ auto, paper, agreement }: Output<"compare">): Page {
+export function comparisonPage(auto: RunSummary, paper: RunSummary, agreement: number): Page {
   const line = (label: string, cell: (run: RunSummary) => string | number) => [
     label,
     cell(auto),
@@ -34,16 +33,17 @@ export function comparisonPage({ auto, paper, agreement }: Output<"compare">): P
       : [line("Agreement with the known classes", (run) => formatIndex(run.accuracy))]),
   ];
   return {
-    title:
-      auto.k === paper.k
+    title: auto.options.k
+      ? `Both methods were told to cut at k = ${auto.options.k}`
+      : auto.k === paper.k
         ? `Both methods find ${answer(auto)}`
         : `auto finds ${answer(auto)}, paper ${paper.k}`,
     text: [
       agreement === 1
         ? "Their labels are the same."
         : `Their labels agree at ${formatIndex(agreement)}, where 1 is the same groups and 0 is chance.`,
-      "Both read the same k-means runs. The method “paper” is the published procedure of Kuncheva and Vetrov; " +
-        "“auto” spends no cluster on stray rows, and tests whether there are clusters at all.",
+      "The method “paper” is the published procedure of Kuncheva and Vetrov; " +
+        "“auto” prepares the features, also sees neighbourhoods, sets stray rows aside, and tests whether there are clusters at all.",
     ],
     sections: [
       {

@@ -1,12 +1,17 @@
 import * as Plot from "@observablehq/plot";
-import { plural } from "../../src/report/format.ts";
+import { count } from "../../src/core/format.ts";
+import type { Table } from "../../src/prepare/table.ts";
 import type { Page } from "../../src/report/page.ts";
 import { MUTED } from "../../src/report/plot/palette.ts";
 import { dotRadius, planeOptions } from "../../src/report/run/scatter.ts";
-import type { Output } from "../engine/client.ts";
+import { project, someRows } from "../../src/report/summary/projection.ts";
+
+const POINTS = 2000;
 
 /** The rows before they have clusters. */
-export function previewPage({ rows, features, plane }: Output<"read">): Page {
+export function previewPage(table: Table): Page {
+  const { rows, columns: features } = table;
+  const plane = project(table, someRows(rows, POINTS));
   const plot = (width: number): Plot.PlotOptions => ({
     ...planeOptions(plane, width, Math.min(width, 460)),
     marks: [
@@ -21,7 +26,7 @@ export function previewPage({ rows, features, plane }: Output<"read">): Page {
     ],
   });
   return {
-    title: `${plural(rows, "row")}, ${plural(features, "feature")}`,
+    title: `${count(rows, "row")}, ${count(features, "feature")}`,
     text: ["k-means runs many times from random starts. The groups that keep coming back are the clusters."],
     sections: [{ blocks: [{ name: "rows", title: "Map of the rows", wide: true, plot }] }],
   };

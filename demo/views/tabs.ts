@@ -1,10 +1,34 @@
+import {
+  adjustedRand,
+  type Clustering,
+  type ClusterOptions,
+  cluster,
+  sweep,
+  type Table,
+  validate,
+} from "../../src/browser.ts";
+import { reword, toText } from "../../src/core/messages.ts";
 import type { Control } from "../../src/core/progress.ts";
-import { CLASSIFIERS } from "../../src/easiness/result.ts";
+import { omit, pick } from "../../src/options/sets.ts";
+import { SIZE_AXES, VARIANT } from "../../src/options/table.ts";
 import { easinessSection } from "../../src/report/easiness.ts";
 import type { Page } from "../../src/report/page.ts";
 import { sweepPage } from "../../src/report/study/sweep-page.ts";
-import { call } from "../engine/client.ts";
+import type { RunSummary } from "../../src/report/summary/summary.ts";
+import { summariseRun } from "../../src/report/summary/summary.ts";
+import { asField } from "../controls/form.ts";
 import { comparisonPage } from "./comparison.ts";
+
+const SWEEP = { seeds: 3, kMax: [5, 10, 20, 30], rowShares: [1 / 8, 1 / 4, 1 / 2, 1], mostRows: 2000 };
+const CLASSIFIERS = ["naive-bayes", "nnge", "nearest"] as const;
+
+/** The latest run, and what it was made from. */
+export interface Latest {
+  table: Table;
+  options: ClusterOptions;
+  result: Clustering;
+  summary: RunSummary;
+}
 
 /** A further look at the latest result, worked out when it is first opened. */
 export interface Tab {
@@ -12,29 +36,58 @@ export interface Tab {
   /** The status while it is being worked out. */
   busy: string;
   choice?: { name: string; labels: string[] };
-  load(chosen: number, control: Control): Promise<Page>;
+  load(latest: Latest, chosen: number, control: Control): Promise<Page>;
 }
 
+/** The latest run again, by the other method. */
+const compare: Tab["load"] = async ({ table, options, result, summary }, _, control) => {
+  const method = result.options.method === "auto" ? "paper" : "auto";
+  const other = await cluster(table, { ...options, method, bootstrap: undefined, ...control });
+  const [auto, paper] = method === "auto" ? [summariseRun(other), summary] : [summary, summariseRun(other)];
+  return comparisonPage(auto, paper, adjustedRand(result.labels, other.labels));
+};
+
+/** The easiness of the latest answer, of its rivals and of any known classes. */
+const easiness: Tab["load"] = async ({ result: { k, alternatives, details, options } }, chosen, control) => {
+  const rivals = [k, ...alternatives.slice(0, 2).map((rival) => rival.k), k + 1, k - 1, k + 2];
+  const ks = [...new Set(rivals)].filter((at) => details.labelsByK[at - 2]).slice(0, 3);
+  const cuts = ks.map((at) => [`k = ${at}${at === k ? " (the answer)" : ""}`, details.labelsByK[at - 2]]);
+  const { data, rows, columns, truth } = details.table;
+  const clusters = { ...Object.fromEntries(cuts), ...(truth && { "known classes": truth }) };
+  const settings = { clusters, classifier: CLASSIFIERS[chosen], seed: options.seed };
+  const judged = await validate({ data, rows, columns }, { ...settings, ...control });
+  const own = judged.messages?.filter(({ code }) => code === "doubtful-easiness") ?? [];
+  const warnings = own.map((message) => toText(message, asField));
+  if (k === 1) {
+    warnings.unshift(
+      "The answer is one group. Any cut of a shapeless cloud is easy to learn, so these curves are no sign of clusters.",
+    );
+  }
+  const { title = "", text = [], blocks } = easinessSection(judged, judged.verdict);
+  return { title, text, warnings, sections: [{ blocks }] };
+};
+
+const smallSweep: Tab["load"] = async ({ table, options }, chosen, control) => {
+  const most = Math.min(table.rows, SWEEP.mostRows);
+  const rows = [...new Set(SWEEP.rowShares.map((share) => Math.max(4, Math.round(most * share))))];
+  const grid = chosen === 0 ? { kMax: SWEEP.kMax, rows: most } : { rows };
+  const settings = pick(options, { ...SIZE_AXES, ...omit(VARIANT, "k", "sample") });
+  const shared = { ...settings, backend: options.backend, seeds: SWEEP.seeds };
+  return sweepPage(reword(await sweep(table, { ...shared, ...grid, ...control }), asField));
+};
+
 export const TABS: Tab[] = [
-  {
-    label: "Compare",
-    busy: "Running the other method…",
-    load: async (_, control) => comparisonPage(await call("compare", null, control)),
-  },
+  { label: "Compare", busy: "Running the other method…", load: compare },
   {
     label: "Easiness",
     busy: "Learning the clusters under noise…",
     choice: { name: "Classifier", labels: ["Naive Bayes", "NNge", "Nearest neighbour"] },
-    async load(chosen, control) {
-      const result = await call("easiness", CLASSIFIERS[chosen], control);
-      const { title = "", text = [], blocks } = easinessSection(result, result.verdict);
-      return { title, text, warnings: result.warnings, sections: [{ blocks }] };
-    },
+    load: easiness,
   },
   {
     label: "Sweep",
     busy: "Running a small sweep…",
     choice: { name: "Vary", labels: ["Kmax", "Number of rows"] },
-    load: async (chosen, control) => sweepPage(await call("sweep", chosen === 0 ? "kMax" : "rows", control)),
+    load: smallSweep,
   },
 ];

@@ -1,12 +1,20 @@
 import { startThread } from "#platform/threads";
-import { InputError } from "../core/errors.ts";
-import { checkOptions } from "../core/options.ts";
+import { inputError } from "../core/messages.ts";
 import type { Control } from "../core/progress.ts";
+import type * as library from "../index.ts";
+import { checkControl } from "../options/sets.ts";
 import type { Thread } from "../platform/thread.ts";
-import type { calls } from "./calls.ts";
 import { pack, type Reply, type Request, unpack, unpackError } from "./messages.ts";
 
-type Calls = typeof calls;
+type Calls = typeof library;
+
+/** The workers' scripts, each loaded when it is first needed. */
+const SCRIPTS = {
+  run: () => import("./run-worker.ts?script"),
+  study: () => import("./study-worker.ts?script"),
+  binary: () => import("./binary-worker.ts?script"),
+  hdf5: () => import("./hdf5-worker.ts?script"),
+};
 
 /**
  * Settles as the worker's call does. Cancelling rejects at once, but the worker is stopped only when it
@@ -42,13 +50,17 @@ function outcomeOf(worker: Thread, { signal, onProgress }: Control): Promise<unk
 }
 
 /** The library's function `name`, with each call run in a worker. Argument `optionsAt` holds its options. */
-export function inWorker<Name extends keyof Calls>(name: Name, optionsAt: number): Calls[Name] {
+export function inWorker<Name extends keyof Calls>(
+  name: Name,
+  optionsAt: number,
+  kind: keyof typeof SCRIPTS = "run",
+): Calls[Name] {
   const call = async (...args: unknown[]): Promise<unknown> => {
     const given = args[optionsAt] ?? {};
-    checkOptions(given, {}, Object.keys(given));
+    checkControl(given);
     const { signal, onProgress, ...options }: Control = given;
     args[optionsAt] = options;
-    const { default: script } = await import("./worker.ts?script");
+    const { default: script } = await SCRIPTS[kind]();
     signal?.throwIfAborted();
     const worker = startThread(script);
     try {
@@ -56,7 +68,8 @@ export function inWorker<Name extends keyof Calls>(name: Name, optionsAt: number
     } catch (error) {
       worker.stop();
       const cause = (error as Error).message;
-      throw new InputError(`${name} takes plain arrays and objects, not proxies or functions. ${cause}`);
+      throw inputError("bad-argument")`${name} takes plain arrays and objects, not proxies or functions.
+        ${cause}`;
     }
     return outcomeOf(worker, { signal, onProgress });
   };

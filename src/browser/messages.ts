@@ -1,5 +1,6 @@
-import { InputError } from "../core/errors.ts";
+import { CodedError, InputError } from "../core/messages.ts";
 import type { Progress } from "../core/progress.ts";
+import { hideModel } from "../run/result.ts";
 
 /** A value with its non-enumerable properties, such as a result's `details`, which a message would drop. */
 export interface Parcel {
@@ -10,27 +11,33 @@ export interface Parcel {
 /** What the page posts: one call, and perhaps later the word to cancel it. */
 export type Request = { name: string; args: Parcel[]; optionsAt: number } | "cancel";
 
+/** A message keeps an error's text and stack, but neither a class of ours nor its fields. */
+interface Failure {
+  error: unknown;
+  coded?: Pick<CodedError, "code" | "phrase"> & { badInput: boolean };
+}
+
 /** What the worker posts: any amount of progress, then one result or error. */
-export type Reply = { progress: Progress } | { result: Parcel } | { error: unknown; badInput: boolean };
+export type Reply = { progress: Progress } | { result: Parcel } | Failure;
 
 export function pack(value: unknown): Parcel {
   if (!value || Object.getPrototypeOf(value) !== Object.prototype) return { value, hidden: [] };
   const hidden = Object.entries(Object.getOwnPropertyDescriptors(value))
-    .filter(([, { enumerable }]) => !enumerable)
+    .filter(([key, { enumerable }]) => !enumerable && key !== "toJSON")
     .map(([key]): [string, unknown] => [key, Reflect.get(value, key)]);
   return { value, hidden };
 }
 
 export function unpack({ value, hidden }: Parcel): unknown {
-  for (const [key, part] of hidden) Object.defineProperty(value, key, { value: part });
-  return value;
+  for (const [key, part] of hidden) Object.defineProperty(value, key, { value: part, configurable: true });
+  return hidden.some(([key]) => key === "details") ? hideModel(value as object) : value;
 }
 
-/** A message keeps an error's text and stack, but not a class of ours. */
-export function packError(error: unknown): Reply {
-  return { error, badInput: error instanceof InputError };
+export function packError(error: unknown): Failure {
+  if (!(error instanceof CodedError)) return { error };
+  return { error, coded: { code: error.code, phrase: error.phrase, badInput: error instanceof InputError } };
 }
 
-export function unpackError({ error, badInput }: { error: unknown; badInput: boolean }): unknown {
-  return badInput ? new InputError((error as Error).message) : error;
+export function unpackError({ error, coded }: Failure): unknown {
+  return coded ? new (coded.badInput ? InputError : CodedError)(coded.phrase, coded.code) : error;
 }

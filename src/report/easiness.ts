@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
+import { shortenApart } from "../core/format.ts";
 import type { ClassifierName, Easiness, ValidateResult } from "../easiness/result.ts";
-import { percent } from "../easiness/summary.ts";
-import { commandLine } from "./command.ts";
-import { formatIndex, formatNumber, shorten } from "./format.ts";
+import { commandLine, type Origin } from "./command.ts";
+import { formatIndex, formatNumber, percent } from "./format.ts";
 import type { DataTable, Figure, Page, Section } from "./page.ts";
 import { clusterColor, PAPER } from "./plot/palette.ts";
 
@@ -26,6 +26,13 @@ const CURVES = {
     caption: "The same, for the question of whether two rows are in one cluster.",
   },
 };
+
+function namesIn(clusterings: Easiness[], length: number): (name: string) => string {
+  return shortenApart(
+    clusterings.map(({ name }) => name),
+    length,
+  );
+}
 
 function curveFigure(clusterings: Easiness[], field: keyof typeof CURVES): Figure {
   const { axis, ...words } = CURVES[field];
@@ -53,7 +60,7 @@ function curveFigure(clusterings: Easiness[], field: keyof typeof CURVES): Figur
       color: {
         legend: true,
         domain: [...clusterings.keys()],
-        tickFormat: (rank) => shorten(clusterings[rank].name, 32),
+        tickFormat: (rank) => namesIn(clusterings, 32)(clusterings[rank].name),
       },
       marks: [
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
@@ -74,7 +81,7 @@ function curveFigure(clusterings: Easiness[], field: keyof typeof CURVES): Figur
 
 function closestRows({ closestPair }: Easiness): string {
   const names = closestPair?.names ?? closestPair?.rows.map((row) => `row ${row + 1}`);
-  return names?.map((name) => shorten(name, 24)).join(" and ") ?? "";
+  return names?.map(shortenApart(names, 24)).join(" and ") ?? "";
 }
 
 function rankingTable({ clusterings, options }: ValidateResult): DataTable {
@@ -86,7 +93,7 @@ function rankingTable({ clusterings, options }: ValidateResult): DataTable {
       "The exact measures mc and mp hang on the closest two rows of different clusters, so they are fragile.",
     header: ["Clustering", "k", "Score", "Cross-validated error", "Flat until ε", "mc", "mp", "Closest rows"],
     rows: clusterings.map((easiness, rank) => [
-      { text: shorten(easiness.name, 40), color: clusterColor(rank) },
+      { text: namesIn(clusterings, 40)(easiness.name), color: clusterColor(rank) },
       easiness.k,
       formatIndex(easiness.score),
       percent(easiness.crossValidationError),
@@ -114,22 +121,23 @@ export function easinessSection(result: ValidateResult, ...lead: string[]): Sect
   };
 }
 
-export function validatePage(result: ValidateResult, fileName?: string): Page {
+export function validatePage(result: ValidateResult, origin: Origin = {}): Page {
   const { clusterings, options } = result;
   const clusters = clusterings.map(({ name }) => name);
   return {
     title: clusters.length > 1 ? `Easiness of ${clusters.length} clusterings` : "Easiness of one clustering",
     text: [result.verdict],
-    facts: clusterings
-      .slice(0, 5)
-      .map(({ name, score }) => ({ label: `score of ${shorten(name, 40)}`, value: formatIndex(score) })),
+    facts: clusterings.slice(0, 5).map(({ name, score }) => ({
+      label: `score of ${namesIn(clusterings, 40)(name)}`,
+      value: formatIndex(score),
+    })),
     warnings: result.warnings,
     sections: [
       easinessSection(result),
       {
         title: "Settings",
         blocks: [
-          { title: "Repeat this run", code: commandLine("validate", fileName, { clusters, ...options }) },
+          { title: "Repeat this run", code: commandLine("validate", origin, { clusters, ...options }) },
         ],
       },
     ],

@@ -1,4 +1,4 @@
-import { formatCount } from "../core/options.ts";
+import { count } from "../core/format.ts";
 
 /** A whole number in full, any other to three significant digits, and a dash for none. */
 export function formatNumber(value: number | null | undefined): string {
@@ -6,13 +6,17 @@ export function formatNumber(value: number | null | undefined): string {
   const size = Math.abs(value);
   const sign = value < 0 ? "−" : "";
   if (size >= 1e12 || (size > 0 && size < 1e-4)) return sign + size.toExponential(2);
-  if (Number.isInteger(size) || size >= 1000) return sign + formatCount(Math.round(size));
+  if (Number.isInteger(size) || size >= 1000) return sign + count(Math.round(size));
   return sign + size.toPrecision(3);
 }
 
 /** An index that runs up to 1, to two decimals. */
 export function formatIndex(value: number | null | undefined): string {
   return value === null || value === undefined ? "–" : value.toFixed(2).replace("-", "−");
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
 }
 
 /** A share as a percentage that is 0% or 100% only when the share is. */
@@ -22,12 +26,36 @@ export function formatShare(share: number): string {
   return `${Math.round(share * 100)}%`;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** A p-value. */
+export function formatChance(p: number | null | undefined): string {
+  if (p === null || p === undefined) return "–";
+  return p < 1e-300 ? "<1e-300" : p < 0.001 ? p.toExponential(1) : p.toFixed(3);
 }
 
-/** `text` cut to `length` characters, for an axis or a cell. */
-export function shorten(text: string, length: number): string {
-  const characters = [...text];
-  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : text;
+/** A number to `digits` significant digits, but with all of its whole part. */
+function formatTo(value: number, digits: number): string {
+  const size = Math.abs(value);
+  if (digits <= 3 || !Number.isFinite(value) || (Number.isInteger(size) && size < 1e12))
+    return formatNumber(value);
+  const [whole, fraction] = size
+    .toPrecision(Math.max(digits, size < 1e12 ? Math.ceil(Math.log10(size)) : 0))
+    .split(".");
+  return `${value < 0 ? "−" : ""}${count(Number(whole))}${fraction ? `.${fraction}` : ""}`;
+}
+
+/** Numbers with as many digits as it takes to tell them apart, up to `most`. */
+export function formatApart(values: number[], most = 9): string[] {
+  const distinct = (digits: number): number => new Set(values.map((value) => formatTo(value, digits))).size;
+  let digits = 3;
+  while (distinct(digits) < distinct(most)) digits++;
+  return values.map((value) => formatTo(value, digits));
+}
+
+/** A number in as few letters as will do, such as 1.2M. */
+export function formatBriefly(value: number): string {
+  const isPlain = value === 0 || (Math.abs(value) >= 0.01 && Math.abs(value) < 1e15);
+  const text = isPlain
+    ? value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 2 })
+    : value.toExponential(0);
+  return Number.isFinite(value) ? text.replace(/^-/, "−") : "–";
 }

@@ -9,7 +9,7 @@ import { showPage } from "./view/sections.ts";
 const payload = decodePayload(document.querySelector("#payload")?.textContent ?? "");
 const main = document.querySelector("main") as HTMLElement;
 
-if (payload.kind === "run") showRun(main, payload.result, { fileName: payload.fileName });
-else if (payload.kind === "validate") showPage(main, validatePage(payload.result, payload.fileName));
+if (payload.kind === "run") showRun(main, payload.result, payload);
+else if (payload.kind === "validate") showPage(main, validatePage(payload.result, payload));
 else if (payload.kind === "study") showPage(main, studyPage(payload.result));
-else showPage(main, sweepPage(payload.result, payload.fileName));
+else showPage(main, sweepPage(payload.result, payload));

@@ -1,21 +1,21 @@
 import { version } from "../../package.json";
-import type { ClusterResult } from "../cluster/result.ts";
-import { InputError } from "../core/errors.ts";
-import { checkOptions, expecting } from "../core/options.ts";
+import { inputError } from "../core/messages.ts";
 import type { ValidateResult } from "../easiness/result.ts";
-import type { StudyResult, SweepResult } from "../study/result.ts";
+import type { Options } from "../options/sets.ts";
+import { checkOptions } from "../options/sets.ts";
+import { REPORT } from "../options/table.ts";
+import type { ClusterResult } from "../run/result.ts";
+import type { StudyComparison, StudyResult, SweepResult } from "../study/result.ts";
+import { shareable, withoutRoot } from "./command.ts";
 import script from "./main.ts?script";
 import { encodePayload, type Payload } from "./payload.ts";
 import { runHeading } from "./run/heading.ts";
 import { summariseRun } from "./summary/summary.ts";
 import style from "./view/page.css?inline";
 
-export interface ReportOptions {
-  /** The name of the file that was read, for the page's title and the command that repeats the run. */
-  fileName?: string;
-}
+export interface ReportOptions extends Options<typeof REPORT> {}
 
-type Result = ClusterResult | ValidateResult | StudyResult | SweepResult;
+type Result = ClusterResult | ValidateResult | StudyResult | StudyComparison | SweepResult;
 
 /** The page may load nothing and send nothing. */
 const POLICY =
@@ -27,11 +27,11 @@ function escapeText(text: string): string {
 
 function toPayload(result: Result): Payload {
   const refusal = "report() takes the result of cluster(), validate(), study() or sweep().";
-  if (typeof result !== "object" || typeof result?.formatVersion !== "number") throw new InputError(refusal);
+  if (typeof result !== "object" || typeof result?.formatVersion !== "number")
+    throw inputError("bad-argument")`${refusal}`;
   if (result.formatVersion > 1) {
-    throw new InputError(
-      `This result has format version ${result.formatVersion}. Update stablek to read it.`,
-    );
+    throw inputError("bad-argument")`This result has format version ${result.formatVersion}. Update stablek
+      to read it.`;
   }
   const holds = (...lists: string[]): boolean =>
     lists.every((name) => Array.isArray(Reflect.get(result, name)));
@@ -42,9 +42,10 @@ function toPayload(result: Result): Payload {
     return { kind: "run", result: summariseRun(result) };
   }
   if ("clusterings" in result && holds("clusterings")) return { kind: "validate", result };
-  if ("sets" in result && holds("sets")) return { kind: "study", result };
+  if (("sets" in result && holds("sets")) || ("studies" in result && holds("studies")))
+    return { kind: "study", result };
   if ("runs" in result && holds("runs")) return { kind: "sweep", result };
-  throw new InputError(`${refusal} This one is damaged or of another kind.`);
+  throw inputError("bad-argument")`${refusal} This one is damaged or of another kind.`;
 }
 
 /** What a mail program's preview shows, since it runs no script. */
@@ -58,11 +59,22 @@ function withoutScript(payload: Payload): string {
 /**
  * One HTML page that shows a result and opens offline. The result of `cluster()` gives the most when it is
  * passed as it was returned: a copy through JSON lacks what the heat map and the projection need.
+ *
+ * @example
+ * const html = await report(await cluster(generate("blobs")));
  */
 export async function report(result: Result, options: ReportOptions = {}): Promise<string> {
-  const text = expecting<string>("text", (value) => typeof value === "string");
-  const { fileName } = checkOptions(options, { fileName: text });
-  const payload = { ...toPayload(result), fileName };
+  const { fileName: paths = [], reading = {} } = checkOptions(options, REPORT);
+  const [path, ...others]: (string | undefined)[] = [paths].flat();
+  const truth = Reflect.get(reading, "truth");
+  const shown = { ...shareable(reading), ...(typeof truth === "string" && { truth }) };
+  const origin = {
+    fileName: path && withoutRoot(path),
+    ...(others.length > 0 && { otherFiles: (others as string[]).map(withoutRoot) }),
+    ...(Object.keys(shown).length > 0 && { reading: shown }),
+  };
+  const payload = { ...toPayload(result), ...origin };
+  const fileName = path === "-" || others.length > 0 ? undefined : path?.split(/[\\/]/).findLast(Boolean);
   return `<!doctype html>
 <html lang="en">
 <head>

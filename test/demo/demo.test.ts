@@ -1,65 +1,12 @@
 import { spawn } from "node:child_process";
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { blobsCsv, MARKUP, markupTookEffect } from "../report/blobs.ts";
-import { launchChromium, openPage } from "../support/chromium.ts";
-import { root, scratch, stablek } from "../support/command.ts";
-import { drop, saved, serveDemo, setSizes, settled } from "./site.ts";
-
-const SMALL = { kMax: 8, ensembles: 10, ensembleSize: 15 };
-const site = await serveDemo();
-const browsers = { cpu: await launchChromium(), webgpu: await launchChromium({ webgpu: true }) };
-
-afterAll(async () => {
-  site.close();
-  for (const browser of Object.values(browsers)) await browser.close();
-});
-
-/** The test fails if the page logs an error or asks another origin for anything. */
-async function open(backend = "cpu", url = site.url, options = {}) {
-  const { page, errors, foreignRequests } = await openPage(browsers[backend], url, options);
-  onTestFinished(async () => {
-    await page.close();
-    expect([...errors, ...foreignRequests]).toEqual([]);
-  });
-  return page;
-}
-
-/** The page after it has clustered `content` with small ensembles. */
-async function openWith(name, content, backend = "cpu") {
-  const page = await open(backend);
-  await setSizes(page, SMALL);
-  await drop(page, name, content);
-  await settled(page);
-  return page;
-}
-
-async function run(page) {
-  await page.getByRole("button", { name: "Run", exact: true }).click();
-  return settled(page);
-}
-
-/** What the command gives for the same file and sizes. */
-function byCommand(content, ...flags) {
-  const folder = scratch();
-  writeFileSync(join(folder, "data.csv"), content);
-  const sizes = ["--k-max", "8", "--ensembles", "10", "--ensemble-size", "15"];
-  const { stdout } = stablek(["run", "data.csv", ...sizes, ...flags, "--json", "--out", "out"], {
-    cwd: folder,
-  });
-  return { k: JSON.parse(stdout).k, labels: readFileSync(join(folder, "out/labels.csv"), "utf8") };
-}
-
-/** The columns of labels.csv that rounding cannot touch: those before the confidence. */
-function rowsAndClusters(csv) {
-  const lines = csv
-    .trim()
-    .split("\n")
-    .map((line) => line.split(","));
-  return lines.map((cells) => cells.slice(0, lines[0].indexOf("confidence")).join());
-}
+import { root, scratch } from "../support/command.ts";
+import { drop, saved, setSizes, settled } from "./site.ts";
+import { byCommand, open, openWith, rowsAndClusters, run, SMALL, site } from "./support.ts";
 
 describe.each([
   ["webgpu", /on WebGPU/, 50],
@@ -80,6 +27,7 @@ describe.each([
 
   test("a long run shows progress, can be cancelled, and leaves the page able to run again", async () => {
     const page = await open(backend);
+    await page.selectOption("#backend", backend);
     await setSizes(page, { kMax: 20, ensembles: manyEnsembles, ensembleSize: 25 });
     await drop(page, "long.csv", blobsCsv({ rows: 600 }));
     // Pressed from inside the page at the first progress, so that no machine is quick enough to finish first.
@@ -105,7 +53,7 @@ test("it opens on a built-in set and clusters it, also at a phone's width", asyn
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
 });
 
-test("running on both back ends loads under 400 kB, and another format's reader comes when needed", async () => {
+test("running on both back ends loads under 400 kB, and the binary formats' readers come when needed", async () => {
   site.served.length = 0;
   const page = await openWith("blobs.csv", blobsCsv(), "webgpu");
   await page.selectOption("#backend", "cpu");
@@ -113,20 +61,20 @@ test("running on both back ends loads under 400 kB, and another format's reader 
   expect(await page.textContent("#status")).toMatch(/on the CPU/);
   expect(site.served.reduce((sum, { gzipped }) => sum + gzipped, 0)).toBeLessThan(400_000);
   const loaded = () => site.served.map(({ url }) => url).join();
-  expect(loaded()).not.toMatch(/xlsx|parquet|npy/);
+  expect(loaded()).not.toMatch(/binary-worker/);
   for (const name of ["pandas.xlsx", "zstd.parquet", "float32.npy"]) {
     await drop(page, name, readFileSync(join(root, "test/data/files", name)));
     expect(await settled(page), await page.textContent("#error")).toBe("done");
-    expect(loaded()).toContain(name.split(".")[1]);
+    expect(loaded()).toContain("binary-worker");
   }
   expect(site.served.filter(({ method }) => method !== "GET")).toEqual([]);
 });
 
-test("a bad file gets the command's message, and a setting mends it", async () => {
-  const content = blobsCsv().replace(/(item 7,)[^,]*/, "$1NA");
+test("a bad file gets a message that names its field, and a setting mends it", async () => {
+  const content = blobsCsv().replace(/(item 7,)[^,]*/, "$1oops");
   const page = await openWith("gap.csv", content);
   expect(await settled(page)).toBe("failed");
-  expect(await page.getByRole("alert").textContent()).toMatch(/--missing/);
+  expect(await page.getByRole("alert").textContent()).toMatch(/“Missing: drop, drop-columns or mean”/);
   await page.selectOption("[name=missing]", "drop");
   expect(await run(page)).toBe("done");
   expect(await page.isVisible("#error")).toBe(false);
@@ -140,7 +88,7 @@ test("a bad file gets the command's message, and a setting mends it", async () =
   await page.fill("[name=kMax]", "1");
   await page.selectOption("#set", "iris");
   await settled(page);
-  expect(await page.getByRole("alert").textContent()).toMatch(/--k-max/);
+  expect(await page.getByRole("alert").textContent()).toMatch(/“Kmax” must be/);
 });
 
 test("the chosen columns are the ones clustered", async () => {
@@ -152,6 +100,19 @@ test("the chosen columns are the ones clustered", async () => {
   const expected = byCommand(blobsCsv(), "--id", "name", "--exclude", "b,c");
   expect(expected.k).toBe(2);
   expect(readFileSync(await saved(page, "Download labels"), "utf8")).toBe(expected.labels);
+});
+
+test.each([
+  ["pam", "average"],
+  ["kmeans", "spectral"],
+])("%s members with %s linkage give the command's labels", async (clusterer, linkage) => {
+  const page = await openWith("blobs.csv", blobsCsv());
+  await page.selectOption("[name=clusterer]", clusterer);
+  await page.selectOption("[name=linkage]", linkage);
+  expect(await run(page), await page.textContent("#error")).toBe("done");
+  expect(readFileSync(await saved(page, "Download labels"), "utf8")).toBe(
+    byCommand(blobsCsv(), "--clusterer", clusterer, "--linkage", linkage).labels,
+  );
 });
 
 test("markup in names stays text, in the page and in the report that it downloads", async () => {
@@ -193,7 +154,7 @@ test("points drawn with the mouse and the keyboard are clustered", async () => {
     await page.keyboard.press(key);
   await page.getByRole("button", { name: "Cluster them" }).click();
   await settled(page);
-  expect(await page.textContent(".answer p")).toContain("96 rows fall into 2 clusters of 48 each");
+  expect(await page.textContent(".answer")).toContain("96 rows fall into 2 clusters of 48 each");
 });
 
 test("npm run demo serves the page with its styles, and it clusters", async () => {
@@ -211,4 +172,13 @@ test("npm run demo serves the page with its styles, and it clusters", async () =
   const page = await open("cpu", url);
   expect(await settled(page)).toBe("done");
   expect(await page.$eval(".k-bar", (bar) => getComputedStyle(bar).position)).toBe("sticky");
+});
+
+test("a button times both back ends, as a table to paste", async () => {
+  const page = await openWith("blobs.csv", "x,y\n1,1\n1,2\n2,1\n8,8\n8,9\n9,8\n", "webgpu");
+  await page.getByRole("button", { name: "Time this machine" }).click();
+  expect(await settled(page)).toBe("done");
+  const text = await page.textContent("#view");
+  expect(text).toContain("a software adapter, not a GPU");
+  expect(text).toMatch(/\| k-means +\| [^|]+\| +[\d.]+ \| +[\d.]+ \| +[\d.]+ \|/);
 });

@@ -1,62 +1,23 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { afterAll, expect, onTestFinished, test } from "vitest";
-// The built library, because vitest empties the style sheets that the source imports.
+import { expect, test } from "vitest";
 import { cluster, generate, InputError, readTable, report } from "../../dist/index.js";
-import { launchChromium, openPage } from "../support/chromium.ts";
-import { bin, root, scratch, stablek } from "../support/command.ts";
+import { bin, root, scratch } from "../support/command.ts";
 import { blobsCsv, MARKUP, markupTookEffect } from "./blobs.ts";
+import {
+  colorsOnMap,
+  drawn,
+  IRIS,
+  open,
+  openReportOf,
+  SMALL,
+  SMALL_FLAGS,
+  saved,
+  written,
+} from "./support.ts";
 
-const SMALL = { kMax: 8, ensembles: 10, ensembleSize: 15, backend: "cpu", threads: 1 };
-const SMALL_FLAGS = ["--k-max", "8", "--ensembles", "10", "--ensemble-size", "15", "--threads", "1"];
-const IRIS = join(root, "data/iris.csv");
-const FIGURES = ["consensus", "consensus-cdf", "features", "projection", "splits", "stability"];
-
-const browser = await launchChromium();
-afterAll(() => browser.close());
-
-/** Opens a file from disk. The test fails if the page logs an error or asks for anything. */
-async function open(path, options) {
-  const { page, errors, foreignRequests } = await openPage(browser, pathToFileURL(path).href, options);
-  onTestFinished(async () => {
-    await page.close();
-    expect([...errors, ...foreignRequests]).toEqual([]);
-  });
-  return page;
-}
-
-async function openReportOf(result, options) {
-  const path = join(scratch(), "report.html");
-  writeFileSync(path, await report(result));
-  return open(path, options);
-}
-
-function written(args, folder = scratch()) {
-  const { status, stderr } = stablek([...args, "--out", join(folder, "out")]);
-  expect(status, stderr).toBe(0);
-  return join(folder, "out/report.html");
-}
-
-function drawn(page) {
-  return page.$$eval("[data-figure]:has(svg)", (cards) => cards.map((card) => card.dataset.figure).sort());
-}
-
-function colorsOnMap(page) {
-  return page.$$eval(
-    "[data-figure=projection] circle[fill^='#']",
-    (dots) => new Set(dots.map((dot) => dot.getAttribute("fill"))).size,
-  );
-}
-
-async function saved(page, name) {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name }).click(),
-  ]);
-  return readFileSync(await download.path());
-}
+const FIGURES = ["consensus", "consensus-cdf", "features", "projection", "score", "splits", "stability"];
 
 test("the command's report opens from disk with the answer and every figure, and its names stay text", async () => {
   const folder = scratch();
@@ -66,8 +27,8 @@ test("the command's report opens from disk with the answer and every figure, and
     written(["run", file, "--id", "name", "--scale", "standard", ...SMALL_FLAGS], folder),
   );
   expect(await page.textContent("h1")).toBe("3 clusters");
-  expect(await page.textContent(".answer p")).toMatch(
-    /120 rows fall into 3 clusters of 55, 39 and 26\. They are stable/,
+  expect(await page.textContent(".answer")).toMatch(
+    /3 clear clusters.*120 rows fall into 3 clusters of 55, 39 and 26\./,
   );
   expect(await drawn(page)).toEqual(FIGURES);
   expect(await markupTookEffect(page)).toBe(false);
@@ -135,7 +96,7 @@ test("a result that went through JSON gives a report without the figures that ne
   const result = await cluster(await readTable(new Blob([blobsCsv()])), SMALL);
   const page = await openReportOf(JSON.parse(JSON.stringify(result)));
   expect(await page.textContent("h1")).toBe("3 clusters");
-  expect(await drawn(page)).toEqual(["stability"]);
+  expect(await drawn(page)).toEqual(["score", "stability"]);
 });
 
 test("without JavaScript the page still says the answer", async () => {

@@ -3,12 +3,12 @@ import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import { expect, test } from "vitest";
 import { numberBySize, UNSEEN } from "../../src/core/partition.ts";
 import { Random } from "../../src/core/random.ts";
-import { readTable } from "../../src/data/read-table.ts";
-import { toTable } from "../../src/data/to-table.ts";
+import { readTable } from "../../src/prepare/read-table.ts";
+import { toTable } from "../../src/prepare/to-table.ts";
 import { formatNumber, formatShare } from "../../src/report/format.ts";
 import { heatMapConsensus } from "../../src/report/run/consensus.ts";
 import { flowsBetween, lineageColors, sizesOf } from "../../src/report/summary/lineage.ts";
-import { Profiler } from "../../src/report/summary/profiles.ts";
+import { profileCuts } from "../../src/report/summary/profiles.ts";
 import { project } from "../../src/report/summary/projection.ts";
 
 function cloud(rows, columns, scale = 1) {
@@ -22,7 +22,7 @@ function cloud(rows, columns, scale = 1) {
 }
 
 function profileOf(table, labels) {
-  return new Profiler(table, [labels]).profile(labels, sizesOf(labels));
+  return profileCuts(table, [labels])[0];
 }
 
 test.each([
@@ -156,9 +156,10 @@ test("shifts are right for every cut, nested or not", () => {
   const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
   fc.assert(
     fc.property(fc.array(cut, { minLength: 1, maxLength: 4 }), (cuts) => {
-      const profiler = new Profiler(table, cuts);
-      for (const labels of cuts) {
-        for (const { name, shifts } of profiler.profile(labels, sizesOf(labels))) {
+      const profiles = profileCuts(table, cuts);
+      for (const [at, labels] of cuts.entries()) {
+        expect(profiles[at].length > 0).toBe(sizesOf(labels).length > 1);
+        for (const { name, shifts } of profiles[at]) {
           const values = rows.map((row) => row[table.features.indexOf(name)]);
           const deviation = Math.sqrt(mean(values.map((value) => (value - mean(values)) ** 2)));
           for (const [cluster, shift] of shifts.entries()) {

@@ -1,4 +1,5 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
+import { printable } from "../../core/format.ts";
 import { drawLegend, svgElement } from "./legend.ts";
 import { PALETTE } from "./palette.ts";
 
@@ -30,6 +31,16 @@ function themed(options: PlotOptions, document: Document): PlotOptions {
   };
 }
 
+/** Users' names stand in text and in labels for screen readers. */
+function makePrintable(element: Element): void {
+  const label = element.getAttribute("aria-label");
+  if (label) element.setAttribute("aria-label", printable(label));
+  for (const child of element.childNodes) {
+    if (child.nodeType === child.ELEMENT_NODE) makePrintable(child as Element);
+    else child.textContent = printable(child.textContent ?? "");
+  }
+}
+
 /** One SVG element with the plot and its legend. Its ink is `currentColor`, so it follows the page's theme. */
 export function drawPlot(options: PlotOptions, document: Document): SVGSVGElement {
   const drawn = plot(themed(options, document));
@@ -47,6 +58,7 @@ export function drawPlot(options: PlotOptions, document: Document): SVGSVGElemen
     svg.setAttribute("height", String(height + legend.height));
     svg.setAttribute("viewBox", `0 ${-legend.height} ${width} ${height + legend.height}`);
   }
+  makePrintable(svg);
   return svg;
 }
 

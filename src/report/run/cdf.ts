@@ -15,6 +15,7 @@ export function cdfFigure({ cuts }: RunViews, k: number): Figure {
   ].slice(own.length > 0 ? 0 : 1);
   return {
     name: "consensus-cdf",
+    k,
     title: "Consensus CDF",
     caption:
       "A flat curve means that two rows are either always or never together. " +

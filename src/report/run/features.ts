@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
-import { formatIndex, formatNumber, formatShare, shorten } from "../format.ts";
+import { shortenApart } from "../../core/format.ts";
+import { formatApart, formatBriefly, formatIndex, formatNumber, formatShare } from "../format.ts";
 import type { Figure } from "../page.ts";
 import { textWidth } from "../plot/legend.ts";
 import { clusterColor } from "../plot/palette.ts";
@@ -7,29 +8,34 @@ import type { Cut } from "../summary/views.ts";
 
 /** The shift, in standard deviations, at which a cell's colour is full. */
 const FULL = 2;
+const MOST_DIGITS = 7;
 
 /** Blue below the mean and orange above. It is a tint of the page, so the cell's text reads in both themes. */
 function tint(position: number): string {
   return `rgba(${position < 0.5 ? "43,114,201" : "224,110,10"},${0.03 + Math.abs(position - 0.5) * 1.4})`;
 }
 
-export function featuresFigure({ profile, sizes, colors }: Cut, features: number): Figure {
+export function featuresFigure({ profile, sizes, colors }: Cut, k: number, features: number): Figure {
   const clusters = [...profile[0].shifts.keys()];
-  const cells = profile.flatMap(({ name, shifts, means, isLevel }, row) =>
-    clusters.map((cluster) => ({
+  const cells = profile.flatMap(({ name, shifts, means, isLevel }, row) => {
+    const texts = isLevel ? means.map(formatShare) : formatApart(means, MOST_DIGITS);
+    return clusters.map((cluster) => ({
       name,
       row,
       cluster,
       shift: shifts[cluster],
-      mean: (isLevel ? formatShare : formatNumber)(means[cluster]),
-    })),
-  );
+      mean: texts[cluster],
+      // Shorter forms, for a narrow cell.
+      briefs: isLevel ? [] : [formatNumber(means[cluster]), formatBriefly(means[cluster])],
+    }));
+  });
   const rowHeight = Math.round(Math.max(26, Math.min(56, 300 / profile.length)));
   type Cell = (typeof cells)[number];
   const title = ({ name, cluster, shift, mean }: Cell): string =>
     `${name}\ncluster ${cluster}: ${mean}, ${formatIndex(shift)} sd`;
   return {
     name: "features",
+    k,
     title: "What sets each cluster apart",
     caption:
       "Numbers are the clusters' means in the original units. Colour is how far that lies from the mean of all rows." +
@@ -37,11 +43,17 @@ export function featuresFigure({ profile, sizes, colors }: Cut, features: number
       (clusters.length < sizes.length ? ` It shows the ${clusters.length} largest clusters.` : ""),
     wide: true,
     plot(room) {
-      const letters = Math.max(12, Math.min(32, Math.floor((room - 64 * clusters.length) / 8)));
-      const names = profile.map(({ name }) => shorten(name, letters));
-      const marginLeft = Math.max(...names.map(textWidth)) + 14;
+      const letters = Math.max(
+        room > 500 ? 18 : 12,
+        Math.min(32, Math.floor((room - 64 * clusters.length) / 8)),
+      );
+      const full = profile.map(({ name }) => name);
+      const names = full.map(shortenApart(full, letters));
+      const marginLeft = Math.min(room / 2, Math.max(...names.map(textWidth)) + 14);
       const cellWidth = Math.min(150, (room - marginLeft) / clusters.length);
-      const fits = cells.every((cell) => textWidth(cell.mean) < cellWidth - 2);
+      const fontSize = cellWidth < 50 ? 10 : 12;
+      const text = ({ mean, briefs }: Cell): string | undefined =>
+        [mean, ...briefs].find((form) => (textWidth(form) * fontSize) / 12 < cellWidth - 2);
       const place = { x: "cluster", y: "row" };
       const strip = { value: clusters.map((cluster) => clusterColor(colors[cluster])), scale: null };
       return {
@@ -89,7 +101,7 @@ export function featuresFigure({ profile, sizes, colors }: Cut, features: number
             r: 2,
           }),
           Plot.cell(cells, { ...place, fill: "shift", inset: 1, r: 3 }),
-          Plot.text(fits ? cells : [], { ...place, text: "mean" }),
+          Plot.text(cells, { ...place, text, fontSize }),
           Plot.tip(cells, Plot.pointer({ ...place, title })),
         ],
       };

@@ -1,10 +1,11 @@
 import * as Plot from "@observablehq/plot";
-import { formatCount } from "../../core/options.ts";
+import { count } from "../../core/format.ts";
 import type { Figure } from "../page.ts";
 import { svgElement } from "../plot/legend.ts";
 import { ACCENT, clusterColor } from "../plot/palette.ts";
 import type { RunViews } from "../summary/views.ts";
 import { heatMapConsensus } from "./consensus.ts";
+import { TRACK, trackMarks } from "./tracks.ts";
 
 /** The image has at least this many pixels a side, so programs that smooth it keep its cells sharp. */
 const IMAGE_SIZE = 900;
@@ -39,7 +40,7 @@ function image(consensus: Float32Array, order: number[]): string {
 }
 
 export function heatMapFigure(views: RunViews, k: number): Figure {
-  const { members } = views;
+  const { members, tracks } = views;
   const { heatMapLabels, colors } = views.cuts[k - 1];
   const groups = orderByCluster(heatMapLabels);
   const order = groups.flatMap(({ rows }) => rows);
@@ -51,11 +52,12 @@ export function heatMapFigure(views: RunViews, k: number): Figure {
   const choices = members.ks.includes(k) ? [k, null] : [null];
   const images: string[] = [];
   const sampled =
-    members.rows < views.rows ? ` It shows ${members.rows} of the ${formatCount(views.rows)} rows.` : "";
+    members.rows < views.rows ? ` It shows ${members.rows} of the ${count(views.rows)} rows.` : "";
   return {
     name: "consensus",
+    k,
     title: "Consensus heat map",
-    caption: `How often each two rows were put together, in the dendrogram's order. Clean clusters are solid squares with nothing between them.${sampled}`,
+    caption: `How often each two rows were put together, in the dendrogram's order. Clean clusters are solid squares with nothing between them.${tracks.length > 0 ? " The strips on top are the annotations below, in the same order." : ""}${sampled}`,
     views: choices.map((choice) => (choice ? `Runs with k = ${k}` : "All runs")),
     plot(room, view = 0) {
       const at = Math.min(view, choices.length - 1);
@@ -74,14 +76,16 @@ export function heatMapFigure(views: RunViews, k: number): Figure {
         tickPadding: 16,
         grid: false,
       };
+      const above = TRACK * tracks.length;
+      const annotated = trackMarks(tracks, order, side, above + side + 52);
       return {
         width,
-        height: side + 48,
-        marginTop: 2,
+        height: above + side + 48 + annotated.height + (above && 6),
+        marginTop: above + 2,
         marginRight: 2,
         marginLeft: 46,
-        marginBottom: 46,
-        x: { ...axis, domain: [0, members.rows], label: "Rows, by cluster" },
+        marginBottom: 46 + annotated.height + (above && 6),
+        x: { ...axis, domain: [0, members.rows], label: "Rows, by cluster", labelOffset: 42 },
         y: { ...axis, domain: [members.rows, 0], label: null },
         color: {
           legend: true,
@@ -99,6 +103,7 @@ export function heatMapFigure(views: RunViews, k: number): Figure {
               height: side,
               href: images[at],
             }),
+          ...annotated.marks,
           Plot.frame({ strokeOpacity: 0.15 }),
           Plot.rect(blocks, {
             ...strip,

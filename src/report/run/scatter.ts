@@ -1,11 +1,13 @@
 import * as Plot from "@observablehq/plot";
-import { formatCount } from "../../core/options.ts";
-import { formatIndex, formatNumber, shorten } from "../format.ts";
+import { count, shortenApart } from "../../core/format.ts";
+import { DOUBTFUL } from "../../model/confidence.ts";
+import { formatApart, formatIndex } from "../format.ts";
 import type { Figure } from "../page.ts";
 import { clusterColor, MUTED, PAPER } from "../plot/palette.ts";
+import type { Points } from "../summary/points.ts";
 import type { Projection } from "../summary/projection.ts";
-import type { Points, RunViews } from "../summary/views.ts";
-import { DOUBTFUL } from "./doubt.ts";
+import type { RunViews } from "../summary/views.ts";
+import { colorAt, legendOf, valueAt } from "./colouring.ts";
 
 const MARGINS = { marginTop: 8, marginRight: 8, marginBottom: 42, marginLeft: 54 };
 /** How far an axis may be widened to give it the other's scale. */
@@ -32,11 +34,11 @@ export function planeOptions(
   }
   const axis = ({ middle, half }: typeof up, label: string): Plot.ScaleOptions => ({
     domain: [middle - half, middle + half],
-    label: shorten(label, 40),
+    label: shortenApart(labels, 40)(label),
     ticks: 5,
     grid: false,
     ...((Math.abs(middle) + half > 1e5 || half < 1e-3) && {
-      tickFormat: (value: number) => formatNumber(value),
+      tickFormat: (value: number) => formatApart([value, value + half / 2])[0],
       ticks: 3,
     }),
   });
@@ -54,7 +56,7 @@ export function dotRadius(count: number): number {
 }
 
 /** Per cluster, the point nearest its median, which lies in the cluster even if that is a ring. */
-function anchors({ x, y }: Points, labels: Uint8Array): number[] {
+function anchors({ x, y }: Projection, labels: Uint8Array): number[] {
   const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
   const all = [...labels.keys()];
   const centres = [...new Set(labels.toSorted())].map((cluster) => {
@@ -74,58 +76,115 @@ const HOW: Record<Projection["kind"], string> = {
   components:
     "The rows on their first two principal components. Clusters that overlap here may be apart in other directions.",
   columns: "The rows on the table's two features.",
+  umap: "UMAP keeps each row beside its nearest neighbours. The sizes of its islands and the distances between them mean little.",
   strip: "The rows along the table's one feature, spread out upwards at random.",
 };
 
+/** Per set of points, its map of neighbourhoods, or the work on it. */
+const neighbourhoods = new WeakMap<Points, Projection | Promise<void>>();
+
+function prepareUmap(points: Points): Promise<void> | undefined {
+  if (!neighbourhoods.has(points)) {
+    const work = import("./umap.ts").then(({ layOut }) => layOut(points.space, points.x.length));
+    neighbourhoods.set(
+      points,
+      work.then((plane) => void neighbourhoods.set(points, plane)),
+    );
+  }
+  const known = neighbourhoods.get(points);
+  return known instanceof Promise ? known : undefined;
+}
+
 export function scatterFigure(views: RunViews, points: Points, k: number, mostHeight = 580): Figure {
-  const { pointLabels: labels, colors } = views.cuts[k - 1];
-  const isAnswer = k === views.answer && k > 1;
+  const { pointLabels: labels, colors, sureness } = views.cuts[k - 1];
   const all = [...labels.keys()];
-  const isDoubtful = (at: number): boolean => isAnswer && points.confidence[at] < DOUBTFUL;
-  const doubtful = all.filter(isDoubtful);
-  const position = { x: (at: number) => points.x[at], y: (at: number) => points.y[at] };
-  const color = (at: number): string => (k > 1 ? clusterColor(colors[labels[at]]) : MUTED);
-  const title = (at: number): string =>
-    `${points.names[at]}\ncluster ${labels[at]}${isAnswer ? `, confidence ${formatIndex(points.confidence[at])}` : ""}`;
+  const usual = all.slice(0, all.length - points.outliers);
+  const isDoubtful = (at: number): boolean => sureness !== null && sureness.points[at] < 100 * DOUBTFUL;
+  const doubtful = usual.filter(isDoubtful);
+  const colourings = [...points.annotations, ...points.features];
+  const shown = shortenApart(
+    colourings.map(({ name }) => name),
+    40,
+  );
+  const [annotations, features] = [points.annotations, points.features].map((some) =>
+    some.map(({ name }) => shown(name)),
+  );
   const r = dotRadius(all.length);
-  const named = k > 1 ? anchors(points, labels) : [];
+  const marks =
+    (doubtful.length > 0 ? " Hollow rings are doubtful rows." : "") +
+    (points.outliers > 0 ? " Crosses are outliers, drawn nearer than they are." : "") +
+    (all.length < views.rows ? ` It shows ${count(all.length)} of the ${count(views.rows)} rows.` : "");
   return {
     name: "projection",
+    k,
     title: "Map of the rows",
-    caption:
-      HOW[points.kind] +
-      (doubtful.length > 0 ? " Hollow rings are doubtful rows." : "") +
-      (all.length < views.rows
-        ? ` It shows ${formatCount(all.length)} of the ${formatCount(views.rows)} rows.`
-        : ""),
-    plot: (width) => ({
-      ...planeOptions(points, width, Math.min(width * 1.12, width + 72, mostHeight)),
-      marks: [
-        Plot.frame({ strokeOpacity: 0.15 }),
-        Plot.dot(
-          all.filter((at) => !isDoubtful(at)),
-          { ...position, r, fill: color, fillOpacity: 0.85 },
-        ),
-        Plot.dot(doubtful, {
-          ...position,
-          r: r + 0.6,
-          stroke: color,
-          fill: PAPER,
-          strokeWidth: Math.min(1.5, r * 0.6),
-        }),
-        Plot.text(named, {
-          ...position,
-          text: (at) => String(labels[at]),
-          // Above its point, which may be all there is of the cluster.
-          dy: -12,
-          fontSize: 15,
-          fontWeight: 700,
-          fill: "currentColor",
-          stroke: PAPER,
-          strokeWidth: 4,
-        }),
-        Plot.tip(all, Plot.pointer({ ...position, title })),
-      ],
-    }),
+    caption: [HOW[points.kind] + marks, HOW.umap + marks],
+    views: [points.kind === "components" ? "PCA" : "Features", "UMAP"],
+    menu: {
+      label: "Colour by",
+      groups: { Clusters: ["cluster"], Annotations: annotations, Features: features },
+    },
+    prepare: (view) => (view > 0 ? prepareUmap(points) : undefined),
+    plot(width, view = 0, entry = 0) {
+      const plane = view > 0 ? (neighbourhoods.get(points) as Projection) : points;
+      const colouring = colourings[entry - 1];
+      const position = { x: (at: number) => plane.x[at], y: (at: number) => plane.y[at] };
+      const colorOf = (at: number): string =>
+        colouring ? colorAt(colouring, at) : k > 1 ? clusterColor(colors[labels[at]]) : MUTED;
+      const color = { value: colorOf, scale: null };
+      const title = (at: number): string => {
+        const doubt =
+          at >= usual.length
+            ? ", an outlier"
+            : sureness
+              ? `, confidence ${formatIndex(sureness.points[at] / 100)}`
+              : "";
+        return [
+          points.names[at],
+          k > 1 && `cluster ${labels[at]}${doubt}`,
+          colouring && valueAt(colouring, at),
+        ]
+          .filter(Boolean)
+          .join("\n");
+      };
+      return {
+        ...planeOptions(plane, width, Math.min(width * 1.12, width + 72, mostHeight)),
+        ...(colouring && { color: legendOf(colouring) }),
+        marks: [
+          Plot.frame({ strokeOpacity: 0.15 }),
+          Plot.dot(
+            usual.filter((at) => !isDoubtful(at)),
+            { ...position, r, fill: color, fillOpacity: 0.85 },
+          ),
+          Plot.dot(doubtful, {
+            ...position,
+            r: r + 0.6,
+            stroke: color,
+            fill: PAPER,
+            strokeWidth: Math.min(1.5, r * 0.6),
+          }),
+          Plot.dot(all.slice(usual.length), {
+            ...position,
+            r: 4,
+            symbol: "times",
+            stroke: color,
+            strokeWidth: 2,
+            ariaDescription: "outliers",
+          }),
+          Plot.text(k > 1 ? anchors(plane, labels.subarray(0, usual.length)) : [], {
+            ...position,
+            text: (at) => String(labels[at]),
+            // Above its point, which may be all there is of the cluster.
+            dy: -12,
+            fontSize: 15,
+            fontWeight: 700,
+            fill: "currentColor",
+            stroke: PAPER,
+            strokeWidth: 4,
+          }),
+          Plot.tip(all, Plot.pointer({ ...position, title })),
+        ],
+      };
+    },
   };
 }

@@ -1,21 +1,24 @@
 import { version } from "../../../package.json";
-import { commandLine } from "../command.ts";
+import { KINDS } from "../../clusterers/kinds.ts";
+import { count } from "../../core/format.ts";
+import { commandLine, type Origin, withoutDecided } from "../command.ts";
 import { easinessSection } from "../easiness.ts";
-import { plural } from "../format.ts";
 import type { Block, Section } from "../page.ts";
 import type { RunSummary } from "../summary/summary.ts";
 import { cdfFigure } from "./cdf.ts";
+import { associationTables, markersTable } from "./explanation.ts";
 import { featuresFigure } from "./features.ts";
 import { heatMapFigure } from "./heat-map.ts";
 import { scatterFigure } from "./scatter.ts";
+import { scoreFigure } from "./score.ts";
 import { splitsFigure } from "./splits.ts";
 import { stabilityFigure } from "./stability.ts";
 import { clustersTable, cutTable, evidenceTable, leastCertainTable } from "./tables.ts";
 
-function settings({ options, backend, views, easiness }: RunSummary, fileName?: string): Section {
-  const members = plural(
+function settings({ options, preparation, backend, views, easiness }: RunSummary, origin: Origin): Section {
+  const members = count(
     options.ensembles * options.ensembleSize,
-    options.fromLabels ? "partition" : "k-means run",
+    options.fromLabels ? "partition" : KINDS[options.clusterer ?? "kmeans"].noun,
   );
   return {
     title: "Settings",
@@ -23,12 +26,12 @@ function settings({ options, backend, views, easiness }: RunSummary, fileName?: 
     blocks: [
       {
         title: "Repeat this run",
-        code: commandLine("run", fileName, {
-          ...options,
+        code: commandLine("run", origin, {
+          ...withoutDecided(options, preparation, views?.given),
           validate: Boolean(easiness),
           backend: backend.name,
         }),
-        caption: `stablek ${version} pooled ${members} on ${backend.adapter}. Add any flag that reading the file took, such as --sheet or --annotations.`,
+        caption: `stablek ${version} pooled ${members} on ${backend.adapter}. Run it in the same folder. A file from outside that folder is given by its name alone.`,
       },
     ],
   };
@@ -38,45 +41,63 @@ function present(...blocks: (Block | false | null | undefined)[]): Block[] {
   return blocks.filter((block) => !!block);
 }
 
-export interface RunPageOptions {
-  fileName?: string;
+export interface RunPageOptions extends Origin {
   /** Puts the map of the rows at the top, beside the stability. */
   mapFirst?: boolean;
 }
 
 /** The body of a run's page, with the clusters at `k`. Figures that need `views` are left out without them. */
-export function runSections(run: RunSummary, k: number, { fileName, mapFirst }: RunPageOptions): Section[] {
+export function runSections(
+  run: RunSummary,
+  k: number,
+  { mapFirst, fileName, reading }: RunPageOptions,
+): Section[] {
   const { views } = run;
   const cut = views?.cuts[k - 1];
-  const features = views && cut && cut.profile.length > 0 && featuresFigure(cut, views.features);
-  const least = run.k > 1 && run.leastCertain.length > 0 && leastCertainTable(run);
+  const features = views && cut && cut.profile.length > 0 && featuresFigure(cut, k, views.features);
+  const isAnswer = k === (views?.answer ?? run.k);
+  const areSlices = run.structure?.found === false;
+  const least = isAnswer && run.k > 1 && run.leastCertain.length > 0 && leastCertainTable(run);
   const evidence = run.structure?.evidence.length ? evidenceTable(run.structure) : null;
   const paired = Boolean(features && least && k <= 6);
   const stability = stabilityFigure(run, k);
+  const score = run.scores && scoreFigure(run, run.scores, k);
   const map = views?.points && scatterFigure(views, views.points, k, mapFirst ? 370 : undefined);
   const [heatMap, splits, cdf] = views
     ? [heatMapFigure, splitsFigure, cdfFigure].map((figure) => figure(views, k))
     : [];
   const [first, second] = mapFirst
     ? [
-        present(map, { ...stability, wide: false }),
-        present(heatMap, cdf, splits && { ...splits, wide: true }),
+        present(map, { ...(score ?? stability), wide: false }),
+        present(heatMap, cdf, splits && { ...splits, wide: true }, score && stability),
       ]
-    : [present(stability), present(heatMap, map, splits, cdf)];
+    : [present(score, stability), present(heatMap, map, splits, cdf)];
+  const caution =
+    areSlices && k > 1
+      ? [
+          `The table looks like one population. These are the ${k} slices that the members cut it into, not clusters.`,
+        ]
+      : [];
   const sections: Section[] = [
     { title: mapFirst ? undefined : "How many clusters", blocks: present(...first, run.k === 1 && evidence) },
-    { title: "Which rows go together", blocks: second },
     {
-      title: "Who the clusters are",
+      title: areSlices || k === 1 ? "How it would be cut" : "Which rows go together",
+      text: caution,
+      blocks: second,
+    },
+    {
+      title: `Who the ${areSlices ? "slices" : "clusters"} are`,
       blocks: present(
-        views && k !== views.answer ? cutTable(views, k) : clustersTable(run),
+        k > 1 && (views && !isAnswer ? cutTable(views, k) : clustersTable(run)),
+        isAnswer && markersTable(run),
         features && { ...features, wide: !paired },
         least && { ...least, narrow: paired },
       ),
     },
+    { title: "How they match the annotations", blocks: associationTables(run, k, isAnswer) },
     { title: "The test for structure", blocks: present(run.k > 1 && evidence) },
     ...(run.easiness ? [easinessSection(run.easiness, run.easiness.verdict)] : []),
-    settings(run, fileName),
+    settings(run, { fileName, reading }),
   ];
   return sections.filter(({ blocks }) => blocks.length > 0);
 }

@@ -21,9 +21,17 @@ function kBar(answer: number, kMax: number, onChoose: (k: number) => void): HTML
   return h("div", { className: "k-bar" }, h("b", {}, "Show k"), chooser, note);
 }
 
-/** Fills `parent` with a run's page. Choosing another k redraws it. */
-export function showRun(parent: HTMLElement, run: RunSummary, options: RunPageOptions): void {
-  const show = (k: number): void => sections.show(runSections(run, k, options));
+/** Fills `parent` with a run's page. Choosing another k redraws it, and `onShow` is told of each. */
+export function showRun(
+  parent: HTMLElement,
+  run: RunSummary,
+  options: RunPageOptions,
+  onShow?: (k: number) => void,
+): void {
+  const show = (k: number): void => {
+    sections.show(runSections(run, k, options));
+    onShow?.(k);
+  };
   parent.replaceChildren(headingElement(runHeading(run)));
   if (run.views) parent.append(kBar(run.views.answer, run.views.cuts.length, show));
   const sections = new SectionsView(parent);

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { plural } from "../format.ts";
+import { count } from "../../core/format.ts";
 import type { Figure } from "../page.ts";
 import { clusterColor, MUTED, PAPER } from "../plot/palette.ts";
 import type { Cut, RunViews } from "../summary/views.ts";
@@ -62,26 +62,29 @@ function ribbons(cut: Cut, before: Bar[], after: Bar[], rows: number, halfBar: n
   });
 }
 
-export function splitsFigure({ cuts, rows }: RunViews, k: number): Figure {
+export function splitsFigure({ cuts, rows, answer }: RunViews, k: number): Figure {
   return {
     name: "splits",
+    k,
     title: "How clusters split as k grows",
     caption:
       "Each bar is a cluster, as tall as its share of the rows, and ribbons follow the rows to the next k. " +
-      "A cluster that stays whole over many values of k is a firm one.",
+      (answer > 1
+        ? "A cluster that stays whole over many values of k is a firm one."
+        : "The answer is the uncut table."),
     plot(width) {
-      const count = Math.min(cuts.length, Math.floor(width / 56));
-      const first = Math.max(1, Math.min(k - (count >> 1), cuts.length - count + 1));
-      const ks = Array.from({ length: count }, (_, at) => first + at);
-      const columns = layOut(cuts.slice(0, first + count - 1), rows);
-      const halfBar = (9 * count) / width;
+      const shown = Math.min(cuts.length, Math.floor(width / 56));
+      const first = Math.max(1, Math.min(k - (shown >> 1), cuts.length - shown + 1));
+      const ks = Array.from({ length: shown }, (_, at) => first + at);
+      const columns = layOut(cuts.slice(0, first + shown - 1), rows);
+      const halfBar = (9 * shown) / width;
       const bars = ks.flatMap((at) => columns[at - 1]);
       const flows = ks
         .slice(1)
         .flatMap((at) => ribbons(cuts[at - 1], columns[at - 2], columns[at - 1], rows, halfBar));
       const middle = { x: "k", y: (bar: Bar) => (bar.top + bar.bottom) / 2 };
       const title = (bar: Bar): string =>
-        `k = ${bar.k}, cluster ${bar.cluster}\n${plural(cuts[bar.k - 1].sizes[bar.cluster], "row")}`;
+        `k = ${bar.k}, cluster ${bar.cluster}\n${count(cuts[bar.k - 1].sizes[bar.cluster], "row")}`;
       return {
         width,
         height: Math.min(width + 28, 428),
@@ -90,7 +93,7 @@ export function splitsFigure({ cuts, rows }: RunViews, k: number): Figure {
         marginRight: 4,
         x: {
           label: "Number of clusters, k",
-          domain: [first - 0.3, first + count - 0.7],
+          domain: [first - 0.3, first + shown - 0.7],
           ticks: ks,
           tickFormat: "d",
           tickSize: 0,

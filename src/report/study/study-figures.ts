@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
+import { shorten } from "../../core/format.ts";
 import type { StudyResult } from "../../study/result.ts";
 import { STUDY_TABLES } from "../../study/study-tables.ts";
-import { formatIndex, shorten } from "../format.ts";
+import { formatIndex } from "../format.ts";
 import type { Figure } from "../page.ts";
 import { textWidth } from "../plot/legend.ts";
 import { ACCENT, MUTED, PALETTE, PAPER } from "../plot/palette.ts";
@@ -27,7 +28,7 @@ export function shareFigure(result: StudyResult): Figure {
   return {
     name: "figure-3",
     title: "Fig. 3. Are ensembles more stable than their members?",
-    caption: "The share of sets whose ensembles are at least as stable as single k-means runs.",
+    caption: "The share of sets whose ensembles are at least as stable as single members.",
     wide: true,
     plot: (width) => ({
       width,

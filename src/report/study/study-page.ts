@@ -1,27 +1,70 @@
-import type { ChoiceName, StudyResult } from "../../study/result.ts";
+import { count } from "../../core/format.ts";
+import { inCommon } from "../../options/sets.ts";
+import type { ChoiceName, StudyComparison, StudyResult } from "../../study/result.ts";
 import { commandLine } from "../command.ts";
-import { formatIndex, plural } from "../format.ts";
-import type { Page } from "../page.ts";
+import { formatIndex } from "../format.ts";
+import type { Listing, Page } from "../page.ts";
 import { curvesFigure, scatterFigure, shareFigure, shortfallFigure } from "./study-figures.ts";
 import {
   choiceTable,
+  comparisonTable,
   correlationTable,
   friedmanTable,
   maximumTable,
   meanCorrelationTable,
   methodTable,
 } from "./study-tables.ts";
+import { axisNoun, axisWord } from "./words.ts";
 
-export function studyPage(result: StudyResult): Page {
+const ACCURACY =
+  "Accuracy is the adjusted Rand index against the known classes: 1 is a perfect match, 0 is chance.";
+
+function repeatListing(options: object): Listing {
+  return {
+    title: "Repeat this study",
+    caption: "Put the sets' files for FILE, or nothing for the built-in sets.",
+    code: commandLine(
+      "study",
+      {},
+      { ...options, ...(Reflect.get(options, "method") === "paper" && { method: null }) },
+    ),
+  };
+}
+
+function comparisonPage(result: StudyComparison): Page {
+  const { grid, studies, warnings } = result;
+  const axes = Object.keys(grid);
+  const sections = studies.map((study, at) => ({
+    title: axes.map((axis) => `${axisWord(axis)}: ${study.options[axis]}`).join(", "),
+    blocks: [
+      { ...shareFigure(study), name: `figure-3-study-${at + 1}` },
+      methodTable(study),
+      meanCorrelationTable(study),
+    ],
+  }));
+  const options = { ...inCommon(studies.map((study) => study.options)), ...grid };
+  return {
+    title: `${studies.length} studies of ${count(studies[0].sets.length, "set")}, by ${axes.map(axisNoun).join(" and ")}`,
+    text: [`Each repeats Kuncheva and Vetrov's study of cluster ensembles. ${ACCURACY}`],
+    warnings,
+    sections: [
+      { blocks: [comparisonTable(result)] },
+      ...sections,
+      { title: "Settings", blocks: [repeatListing(options)] },
+    ],
+  };
+}
+
+export function studyPage(result: StudyResult | StudyComparison): Page {
+  if ("studies" in result) return comparisonPage(result);
   const { sets, meanAccuracies, options } = result;
   const accuracy = (choice: ChoiceName): string => formatIndex(meanAccuracies[choice].accuracyEnsemble);
   return {
-    title: `Stability and accuracy on ${plural(sets.length, "set")}`,
+    title: `Stability and accuracy on ${count(sets.length, "set")}`,
     text: [
-      "This repeats Kuncheva and Vetrov's study of k-means ensembles, and numbers its tables and figures as they do. " +
-        "Accuracy is the adjusted Rand index against the known classes: 1 is a perfect match, 0 is chance.",
-      `Each set had ${plural(options.ensembles, "ensemble")} of ${plural(options.ensembleSize, "member")}. A member is one ` +
-        "k-means run, and the pooled cut comes from all members together.",
+      `This repeats Kuncheva and Vetrov's study of cluster ensembles, and numbers its tables and figures as they do. ${ACCURACY}`,
+      `Each set had ${count(options.ensembles, "ensemble")} of ${count(options.ensembleSize, "member")}. A member is one ` +
+        "run of the clusterer, and the pooled cut comes from all members together.",
     ],
     facts: [
       { label: "mean accuracy at the most stable k", value: accuracy("combined") },
@@ -52,13 +95,7 @@ export function studyPage(result: StudyResult): Page {
       },
       {
         title: "Settings",
-        blocks: [
-          {
-            title: "Repeat this study",
-            caption: "Put the sets' files for FILE, or nothing for the built-in sets.",
-            code: commandLine("study", undefined, { ...options, method: null }),
-          },
-        ],
+        blocks: [repeatListing(options)],
       },
     ],
   };

@@ -1,8 +1,16 @@
-import { ACCURACIES, CHOICES, INDICES, METHODS, type StudyResult } from "../../study/result.ts";
-import { STUDY_TABLES } from "../../study/study-tables.ts";
-import { formatIndex, formatNumber, shorten } from "../format.ts";
+import { shorten } from "../../core/format.ts";
+import {
+  ACCURACIES,
+  CHOICES,
+  INDICES,
+  METHODS,
+  type StudyComparison,
+  type StudyResult,
+} from "../../study/result.ts";
+import { comparisonLine, STUDY_TABLES } from "../../study/study-tables.ts";
+import { formatIndex, formatNumber } from "../format.ts";
 import type { DataTable } from "../page.ts";
-import { ACCURACY_WORDS, CHOICE_WORDS } from "./words.ts";
+import { ACCURACY_WORDS, axisWord, CHOICE_WORDS } from "./words.ts";
 
 const NAME_LENGTH = 32;
 
@@ -96,6 +104,33 @@ export function friedmanTable({ friedman }: StudyResult): DataTable {
     rows: ACCURACIES.map((name) => {
       const { sets, statistic, p } = friedman[name];
       return [ACCURACY_WORDS[name], String(sets), formatIndex(statistic), formatNumber(p)];
+    }),
+  };
+}
+
+export function comparisonTable({ grid, studies }: StudyComparison): DataTable {
+  const axes = Object.keys(grid);
+  return {
+    title: "The studies compared",
+    caption:
+      "Mean accuracy over the sets: of the answer, and of the ensembles at three choices of k. The correlation is that " +
+      "of the combined index with the ensembles' accuracy, across k.",
+    header: [
+      ...axes.map(axisWord),
+      "Answer",
+      "Most stable k",
+      "True k",
+      "Best k",
+      "Correlation",
+      "Friedman's p",
+    ],
+    rows: studies.map((study) => {
+      const { friedmanP, ...means } = comparisonLine(study);
+      return [
+        ...axes.map((axis) => String(study.options[axis])),
+        ...Object.values(means).map(formatIndex),
+        formatNumber(friedmanP),
+      ];
     }),
   };
 }

@@ -1,11 +1,22 @@
 import * as Plot from "@observablehq/plot";
-import type { Axis, SweepResult, SweepRun } from "../../study/result.ts";
+import { shorten } from "../../core/format.ts";
+import { type Axis, fieldOf, type SweepResult, type SweepRun } from "../../study/result.ts";
 import type { Figure } from "../page.ts";
 import { ACCENT } from "../plot/palette.ts";
 import { sweptAxes } from "./sweep-summary.ts";
-import { AXIS_WORDS } from "./words.ts";
+import { axisNoun, axisWord } from "./words.ts";
 
 type Across = Axis | "seed";
+
+/** A second setting is shown by colour if it has at most this many values. */
+const MOST_SERIES = 8;
+
+/** Numbers stay numbers, unless a word is among them. */
+function readerOf(runs: SweepRun[], across: Across): (run: SweepRun) => number | string {
+  const field = fieldOf(across);
+  const convert = runs.every((run) => typeof run[field] === "number") ? Number : String;
+  return (run) => convert(run[field]);
+}
 
 const MEASURES = {
   k: { title: "Chosen k", label: "Number of clusters, k", top: 4 },
@@ -15,24 +26,32 @@ const MEASURES = {
 
 /** Logarithmic where the values span a factor of eight, with a tick on each value that has room. */
 function axisOf(runs: SweepRun[], across: Across, width: number): Plot.ScaleOptions {
-  const values = [...new Set(runs.map((run) => run[across]))].sort((a, b) => a - b);
+  const domain = [...new Set(runs.map(readerOf(runs, across)))];
+  if (typeof domain[0] === "string") {
+    const letters = Math.max(4, Math.floor(width / domain.length / 8));
+    return { label: axisWord(across), type: "point", domain, tickFormat: (name) => shorten(name, letters) };
+  }
+  const values = domain.map(Number).sort((a, b) => a - b);
   const log = values[0] > 0 && values[values.length - 1] >= 8 * values[0];
   const place = log ? Math.log : Number;
   const gap = ((place(values[values.length - 1]) - place(values[0])) * 44) / width;
   const ticks: number[] = [];
   for (const value of values) if (!(place(value) - place(ticks[ticks.length - 1]) < gap)) ticks.push(value);
-  const label = AXIS_WORDS[across] + (log ? " (log scale)" : "");
+  const label = axisWord(across) + (log ? " (log scale)" : "");
   return { label, type: log ? "log" : "linear", ticks, tickFormat: (value) => String(value), inset: 14 };
 }
 
 function measureFigure(result: SweepResult, across: Across, measure: keyof typeof MEASURES): Figure {
   const { runs } = result;
   const { title, label, top } = MEASURES[measure];
-  const [series, ...rest] = sweptAxes(result).filter((axis) => axis !== across);
-  const paint = series ?? ACCENT;
+  const others = sweptAxes(result).filter((axis) => axis !== across);
+  const series = others.find((axis) => (result.grid[axis]?.length ?? 0) <= MOST_SERIES);
+  const rest = others.filter((axis) => axis !== series);
+  const paint = series ? (run: SweepRun) => String(run[fieldOf(series)]) : ACCENT;
+  const x = readerOf(runs, across);
   const values = runs.map((run) => run[measure] ?? 0);
   const domain = [Math.min(0, ...values), Math.max(top, ...values)];
-  const over = ["seeds", ...rest.map((axis) => AXIS_WORDS[axis].toLowerCase())].join(" and ");
+  const over = ["seeds", ...rest.map(axisNoun)].join(" and ");
   return {
     name: `${measure}-by-${across}`,
     title,
@@ -41,16 +60,18 @@ function measureFigure(result: SweepResult, across: Across, measure: keyof typeo
       width,
       x: axisOf(runs, across, width),
       y: { label, domain, nice: true, ticks: 4, ...(measure === "k" && { tickFormat: "d" }) },
-      color: series ? { legend: true, label: AXIS_WORDS[series], domain: result.grid[series] } : {},
+      color: series
+        ? { legend: true, label: axisWord(series), domain: result.grid[series]?.map(String) }
+        : {},
       marks: [
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
         across !== "seed" &&
           Plot.line(runs, {
-            ...Plot.groupX({ y: "mean" }, { x: across, y: measure, stroke: paint }),
+            ...Plot.groupX({ y: "mean" }, { x, y: measure, stroke: paint }),
             strokeWidth: 2,
           }),
         Plot.dot(runs, {
-          x: across,
+          x,
           y: measure,
           fill: paint,
           fillOpacity: 0.5,
@@ -64,8 +85,9 @@ function measureFigure(result: SweepResult, across: Across, measure: keyof typeo
 }
 
 function secondsFigure({ runs }: SweepResult, across: Across): Figure {
+  const x = readerOf(runs, across);
   const all = runs.flatMap((run) =>
-    Object.entries(run.seconds ?? {}).map(([stage, seconds]) => ({ at: run[across], stage, seconds })),
+    Object.entries(run.seconds ?? {}).map(([stage, seconds]) => ({ at: x(run), stage, seconds })),
   );
   const sum = (name: string): number =>
     runs.reduce((total, { seconds }) => total + (seconds?.[name] ?? 0), 0);

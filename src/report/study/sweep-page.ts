@@ -1,26 +1,27 @@
+import { count } from "../../core/format.ts";
 import type { SweepResult } from "../../study/result.ts";
-import { commandLine } from "../command.ts";
-import { formatShare, plural } from "../format.ts";
+import { commandLine, type Origin } from "../command.ts";
+import { formatShare } from "../format.ts";
 import type { Page } from "../page.ts";
 import { sweepFigures } from "./sweep-figures.ts";
 import { chosenKs, combinationTable, sweptAxes } from "./sweep-summary.ts";
-import { AXIS_WORDS } from "./words.ts";
+import { axisNoun } from "./words.ts";
 
-export function sweepPage(result: SweepResult, fileName?: string): Page {
+export function sweepPage(result: SweepResult, origin: Origin = {}): Page {
   const { runs, grid, options } = result;
   const swept = sweptAxes(result);
   const axes = swept.length > 0 ? swept : (["seed"] as const);
-  const words = axes.map((axis) => (axis === "kMax" ? AXIS_WORDS[axis] : AXIS_WORDS[axis].toLowerCase()));
-  const [[commonest, count], ...others] = chosenKs(runs);
+  const words = axes.map(axisNoun);
+  const [[commonest, times], ...others] = chosenKs(runs);
   const rest = others.map(([k]) => k).sort((a, b) => a - b);
-  const share = count / runs.length;
+  const share = times / runs.length;
   return {
-    title: `${plural(runs.length, "run")}, by ${words.join(" and ")}`,
+    title: `${count(runs.length, "run")}, by ${words.join(" and ")}`,
     text: [
       share === 1
         ? `Every run gave k = ${commonest}.`
-        : `${count} of them gave k = ${commonest}, and the rest gave ${rest.join(", ")}. ` +
-          "An answer that moves with the settings or the seed deserves less trust than one that stays.",
+        : `${times} of them gave k = ${commonest}, and the rest gave ${rest.join(", ")}. ` +
+          "A table's answer deserves less trust if it moves with the settings or the seed.",
     ],
     facts: [
       { label: "commonest k", value: String(commonest) },
@@ -37,7 +38,10 @@ export function sweepPage(result: SweepResult, fileName?: string): Page {
         title: "Settings",
         blocks: [
           combinationTable(result),
-          { title: "Repeat this sweep", code: commandLine("sweep", fileName, { ...grid, ...options }) },
+          {
+            title: "Repeat this sweep",
+            code: commandLine("sweep", origin, { ...grid, set: null, ...options }),
+          },
         ],
       },
     ],

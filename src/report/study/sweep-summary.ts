@@ -1,14 +1,18 @@
-import { AXES, type Axis, type SweepResult, type SweepRun } from "../../study/result.ts";
+import { type Axis, fieldOf, type SweepResult, type SweepRun } from "../../study/result.ts";
 import { mean } from "../../study/statistics.ts";
 import { formatIndex } from "../format.ts";
 import type { DataTable } from "../page.ts";
-import { AXIS_WORDS } from "./words.ts";
+import { axisWord } from "./words.ts";
 
 const MOST_KS = 5;
 
+function axesOf({ grid: { seeds: _, ...lists } }: SweepResult): Axis[] {
+  return Object.keys(lists) as Axis[];
+}
+
 /** The settings that take more than one value. */
-export function sweptAxes({ grid }: SweepResult): Axis[] {
-  return AXES.filter((axis) => grid[axis].length > 1);
+export function sweptAxes(result: SweepResult): Axis[] {
+  return axesOf(result).filter((axis) => (result.grid[axis]?.length ?? 0) > 1);
 }
 
 /** The runs of each combination of settings. Seeds vary innermost. */
@@ -36,12 +40,12 @@ export function combinationTable(result: SweepResult): DataTable {
     title: "Each combination",
     caption: "After each k, the number of seeds that chose it. The rest are means; stability runs up to 2.",
     header: [
-      ...AXES.map((axis) => AXIS_WORDS[axis]),
+      ...axesOf(result).map(axisWord),
       "k",
       ...shown.map((name) => name[0].toUpperCase() + name.slice(1)),
     ],
     rows: combinations(result).map((runs) => [
-      ...AXES.map((axis) => String(runs[0][axis])),
+      ...axesOf(result).map((axis) => String(runs[0][fieldOf(axis)])),
       listKs(runs),
       ...shown.map((name) => formatIndex(mean(runs.map((run) => run[name])))),
     ]),

@@ -1,4 +1,6 @@
-import type { AccuracyName, Axis, ChoiceName } from "../../study/result.ts";
+import type { OptionSet } from "../../options/sets.ts";
+import { METHOD, PREPARATION, SIZE_AXES } from "../../options/table.ts";
+import type { AccuracyName, ChoiceName } from "../../study/result.ts";
 
 export const CHOICE_WORDS: Record<ChoiceName, string> = {
   true: "True k",
@@ -18,10 +20,13 @@ export const ACCURACY_WORDS: Record<AccuracyName, string> = {
   accuracyTotal: "Pooled",
 };
 
-export const AXIS_WORDS: Record<Axis | "seed", string> = {
-  kMax: "Kmax",
-  rows: "Rows",
-  ensembles: "Ensembles",
-  ensembleSize: "Ensemble size",
-  seed: "Seed",
-};
+/** A setting's name in a heading or on an axis. */
+export function axisWord(axis: string): string {
+  const labelled: OptionSet = { ...METHOD, ...PREPARATION, ...SIZE_AXES };
+  return axis === "k" ? "Fixed k" : (labelled[axis]?.label ?? "Set");
+}
+
+/** The same within a sentence. */
+export function axisNoun(axis: string): string {
+  return axisWord(axis).replace(/^(?!Kmax)./, (capital) => capital.toLowerCase());
+}

@@ -1,16 +1,20 @@
 import { findConditioning } from "../../core/condition.ts";
-import type { Table } from "../../data/table.ts";
-import { shorten } from "../format.ts";
-import { addScaled } from "./vectors.ts";
+import { originalsOf } from "../../explain/originals.ts";
+import { SUM_SCALE } from "../../linalg/statistics.ts";
+import { addMultiple } from "../../linalg/vectors.ts";
+import { type Moments, moments } from "../../prepare/moments.ts";
+import type { Table } from "../../prepare/table.ts";
+import { sizesOf } from "./lineage.ts";
 
 /** A profile holds at most this many features, and this many clusters: the largest. */
 const PROFILE_FEATURES = 14;
-export const PROFILE_CLUSTERS = 24;
+const PROFILE_CLUSTERS = 24;
+const LONGEST_NAME = 300;
 
 /** How one feature differs between the clusters of a cut. */
 export interface FeatureProfile {
   name: string;
-  /** Per cluster, its mean less the table's, in standard deviations. */
+  /** Per cluster, its mean less the table's, in standard deviations of the original values. */
   shifts: number[];
   /** Per cluster, its mean in the original units, or for a category's level, its share of the rows. */
   means: number[];
@@ -34,7 +38,7 @@ function findCells(cuts: Uint8Array[], rows: number): { cellOf: Uint32Array; fir
 }
 
 /** Finds, for each cut of one table, the features that set its clusters apart. It reads the table once. */
-export class Profiler {
+class Profiler {
   readonly #table: Table;
   readonly #firstRows: number[];
   /** Cells × columns sums of conditioned values, which cannot overflow. */
@@ -67,8 +71,8 @@ export class Profiler {
   }
 
   /** The clusters take turns, largest first, to name the feature in which they stand out most. */
-  profile(labels: Uint8Array, allSizes: number[]): FeatureProfile[] {
-    const { columns, features } = this.#table;
+  pick(labels: Uint8Array, allSizes: number[]): number[] {
+    const { columns } = this.#table;
     const sizes = allSizes.slice(0, PROFILE_CLUSTERS);
     const shifts = this.#clusterMeans(labels, sizes);
     const [mean, weight] = [this.#mean, this.#weight];
@@ -88,11 +92,7 @@ export class Profiler {
       taken[best] = 1;
       picks[turn % sizes.length].push(best);
     }
-    return picks.flat().map((column) => ({
-      name: shorten(features[column], 80),
-      shifts: sizes.map((_, cluster) => Math.round(shifts[cluster * columns + column] * 100) / 100),
-      ...this.#originalMeans(column, labels, sizes.length),
-    }));
+    return picks.flat();
   }
 
   #clusterMeans(labels: Uint8Array, sizes: number[]): Float64Array {
@@ -101,45 +101,51 @@ export class Profiler {
     for (const [cell, row] of this.#firstRows.entries()) {
       const cluster = labels[row];
       if (cluster >= sizes.length) continue;
-      addScaled(
-        means.subarray(cluster * columns, (cluster + 1) * columns),
-        this.#sums,
-        cell * columns,
-        1 / sizes[cluster],
-      );
+      const sum = this.#sums.subarray(cell * columns, (cell + 1) * columns);
+      addMultiple(means.subarray(cluster * columns, (cluster + 1) * columns), 1 / sizes[cluster], sum);
     }
     return means;
   }
+}
 
-  /** A feature's value per row before any step: a column's own, or 1 and 0 for a level, named `column=level`. */
-  #original(column: number): { valueAt(row: number): number; isLevel: boolean } {
-    const { data, columns, features, originals } = this.#table;
-    const feature = features[column];
-    const source =
-      originals?.find(({ name }) => name === feature) ??
-      originals?.find(({ name }) => feature.startsWith(`${name}=`));
-    if (!source) return { valueAt: (row) => data[row * columns + column], isLevel: false };
-    const { name, values } = source;
-    if (name === feature) return { valueAt: (row) => values[row] as number, isLevel: false };
-    const level = feature.slice(name.length + 1);
-    return { valueAt: (row) => Number(String(values[row]) === level), isLevel: true };
+/** The means of one feature's original `values`, and their shifts. The steps between them and the clusters may reverse a shift. */
+function compare(
+  values: Float64Array,
+  labels: Uint8Array,
+  clusters: number,
+  { mean, deviation }: Moments,
+): Pick<FeatureProfile, "means" | "shifts"> {
+  const [sums, counts] = [new Float64Array(256), new Uint32Array(256)];
+  for (let row = 0; row < labels.length; row++) {
+    if (Number.isNaN(values[row])) continue;
+    sums[labels[row]] += values[row] * SUM_SCALE;
+    counts[labels[row]]++;
   }
+  const means = Array.from({ length: clusters }, (_, at) => sums[at] / counts[at] / SUM_SCALE);
+  return {
+    means: means.map((own) => Number(own.toPrecision(10))),
+    shifts: means.map((own) => Math.round(((own - mean) / deviation) * 100) / 100 || 0),
+  };
+}
 
-  #originalMeans(
-    column: number,
-    labels: Uint8Array,
-    clusters: number,
-  ): Pick<FeatureProfile, "means" | "isLevel"> {
-    const { valueAt, isLevel } = this.#original(column);
-    const sums = new Float64Array(256);
-    const counts = new Uint32Array(256);
-    for (let row = 0; row < labels.length; row++) {
-      const value = valueAt(row);
-      if (Number.isNaN(value)) continue;
-      sums[labels[row]] += value;
-      counts[labels[row]]++;
+/** Per cut of a table with features, those that set its clusters apart. */
+export function profileCuts(table: Table, cuts: Uint8Array[]): FeatureProfile[][] {
+  const profiler = new Profiler({ ...table, ...table.unreduced }, cuts);
+  const sizes = cuts.map(sizesOf);
+  const picks = cuts.map((labels, at) => (sizes[at].length > 1 ? profiler.pick(labels, sizes[at]) : []));
+  const wanted = [...new Set(picks.flat())].sort((a, b) => a - b);
+  const profiles = cuts.map((): FeatureProfile[] => []);
+  for (const { name, values, isLevel } of originalsOf(table, new Set(wanted))) {
+    const [feature, summary] = [wanted.shift() as number, moments(values)];
+    for (const [at, labels] of cuts.entries()) {
+      const clusters = Math.min(PROFILE_CLUSTERS, sizes[at].length);
+      if (picks[at].includes(feature))
+        profiles[at][picks[at].indexOf(feature)] = {
+          name: name.slice(0, LONGEST_NAME),
+          isLevel,
+          ...compare(values, labels, clusters, summary),
+        };
     }
-    const means = Array.from({ length: clusters }, (_, at) => Number((sums[at] / counts[at]).toPrecision(6)));
-    return { means, isLevel };
   }
+  return profiles;
 }

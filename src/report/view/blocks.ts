@@ -1,5 +1,5 @@
 import { formatNumber } from "../format.ts";
-import type { Cell, DataTable, Figure, Heading, Listing } from "../page.ts";
+import type { Cell, Chosen, DataTable, Figure, Heading, Listing } from "../page.ts";
 import { drawPlot } from "../plot/draw.ts";
 import { button, type Child, h, radioSwitch } from "./dom.ts";
 import { download, pngFile, svgFile } from "./download.ts";
@@ -17,30 +17,71 @@ function card(block: { title: string; caption?: string }, tools: Child[], ...bod
   );
 }
 
-/** `draw` needs the element to be in the page. `views` remembers each figure's view by name. */
+function menuOf(
+  { label, groups }: NonNullable<Figure["menu"]>,
+  chosen: number,
+  onChoose: (entry: number) => void,
+): HTMLElement {
+  const filled = Object.entries(groups).filter(([, entries]) => entries.length > 0);
+  const parts = filled.map(([label, entries]) =>
+    h("optgroup", { label }, ...entries.map((entry) => new Option(entry))),
+  );
+  const select = h("select", { ariaLabel: label, onchange: () => onChoose(select.selectedIndex) }, ...parts);
+  select.selectedIndex = chosen;
+  return h("label", { className: "menu" }, label, select);
+}
+
+/** `draw` needs the element to be in the page. `choices` remembers each figure's by name. */
 export function figureCard(
   figure: Figure,
-  views: Map<string, number>,
+  choices: Map<string, Chosen>,
 ): { element: HTMLElement; draw(): void } {
-  const { name, title } = figure;
+  const { name, title, views = [], menu } = figure;
   const area = h("div", { className: "plot-area" });
-  const options = (width: number) => ({ ariaLabel: title, ...figure.plot(width, views.get(name) ?? 0) });
+  const caption = h("figcaption");
+  const chosen = choices.get(name) ?? [0, 0];
+  choices.set(name, chosen);
+  const view = (): number => Math.min(chosen[0], Math.max(0, views.length - 1));
+  const options = (width: number) => ({ ariaLabel: title, ...figure.plot(width, view(), chosen[1]) });
   const draw = (): void => {
+    caption.textContent = Array.isArray(figure.caption) ? figure.caption[view()] : (figure.caption ?? "");
+    const work = figure.prepare?.(view());
+    area.ariaBusy = String(Boolean(work));
+    if (work) {
+      if (!area.firstChild) area.append(h("div", { className: "blank" }));
+      work.then(() => area.isConnected && draw());
+      return;
+    }
     const svg = drawPlot(options(Math.max(280, area.clientWidth)), document);
     svg.setAttribute("role", "img");
     area.replaceChildren(svg);
   };
   const save = (format: string, make: typeof svgFile | typeof pngFile): HTMLElement => {
     const width = figure.wide ? FILE_WIDTH.wide : FILE_WIDTH.half;
-    const onclick = async () => download(`${name}.${format.toLowerCase()}`, await make(options(width)));
+    const onclick = async () => {
+      await figure.prepare?.(view());
+      const entry = menu && chosen[1] > 0 && Object.values(menu.groups).flat()[chosen[1]];
+      const parts = [name, view() > 0 && views[view()], entry, figure.k && `k${figure.k}`].filter(Boolean);
+      download(
+        `${parts
+          .join("-")
+          .replace(/[^\p{L}\d]+/gu, "-")
+          .toLowerCase()}.${format.toLowerCase()}`,
+        await make(options(width)),
+      );
+    };
     return Object.assign(button(format, onclick, "quiet"), { ariaLabel: `Download ${title} as ${format}` });
   };
-  const choose = (view: number): void => {
-    views.set(name, view);
+  const choose = (part: 0 | 1) => (index: number) => {
+    chosen[part] = index;
     draw();
   };
-  const chooser = figure.views && radioSwitch(title, figure.views, views.get(name) ?? 0, choose);
-  const element = card(figure, [save("SVG", svgFile), save("PNG", pngFile)], chooser, area);
+  const choosers = [
+    views.length > 0 && radioSwitch(title, views, view(), choose(0)),
+    menu && menuOf(menu, chosen[1], choose(1)),
+  ];
+  const bar = choosers.some(Boolean) && h("div", { className: "choosers" }, ...choosers);
+  const element = card({ title }, [save("SVG", svgFile), save("PNG", pngFile)], bar, area, caption);
   element.classList.toggle("wide", Boolean(figure.wide));
   element.dataset.figure = name;
   return { element, draw };
@@ -55,7 +96,9 @@ function cellContent(cell: Cell): Child[] {
 }
 
 function isNumeric(cell: Cell): boolean {
-  return typeof cell === "string" ? /^[<>−-]?[\d.,]+%?$|^–?$/.test(cell) : typeof cell !== "object" || !cell;
+  return typeof cell === "string"
+    ? /^[<>+−-]?[\d.,]+(?:%|e[+-]\d+)?$|^–?$/.test(cell)
+    : typeof cell !== "object" || !cell;
 }
 
 export function tableCard(table: DataTable): HTMLElement {

@@ -1,4 +1,4 @@
-import type { Block, Page, Section } from "../page.ts";
+import type { Block, Chosen, Page, Section } from "../page.ts";
 import { figureCard, headingElement, listingCard, tableCard } from "./blocks.ts";
 import { h } from "./dom.ts";
 
@@ -6,7 +6,7 @@ import { h } from "./dom.ts";
 export class SectionsView {
   readonly #body = h("div");
   readonly #ruler = h("div");
-  readonly #views = new Map<string, number>();
+  readonly #choices = new Map<string, Chosen>();
   #draws: (() => void)[] = [];
   #width = 0;
 
@@ -22,9 +22,11 @@ export class SectionsView {
   show(sections: Section[]): void {
     // Until its figures are drawn the page is shorter, which would move the reader's place.
     const { scrollY } = window;
+    this.#body.style.minHeight = `${this.#body.offsetHeight}px`;
     this.#draws = [];
     this.#body.replaceChildren(...sections.map((section) => this.#section(section)));
     this.#draw();
+    this.#body.style.minHeight = "";
     window.scrollTo({ top: scrollY });
   }
 
@@ -46,7 +48,7 @@ export class SectionsView {
   #block(block: Block): HTMLElement {
     if ("rows" in block) return tableCard(block);
     if ("code" in block) return listingCard(block);
-    const { element, draw } = figureCard(block, this.#views);
+    const { element, draw } = figureCard(block, this.#choices);
     this.#draws.push(draw);
     return element;
   }

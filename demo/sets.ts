@@ -1,8 +1,7 @@
-import iris from "../../data/iris.csv?raw";
-import wine from "../../data/wine.csv?raw";
-import { formatCsv } from "../../src/core/csv.ts";
-import { type GenerateOptions, generate } from "../../src/data/generators/generate.ts";
-import type { SetName } from "../../src/data/generators/names.ts";
+import iris from "../data/iris.csv?raw";
+import wine from "../data/wine.csv?raw";
+import { type GenerateOptions, generate, type SetName } from "../src/browser.ts";
+import { formatCsv } from "../src/core/csv.ts";
 
 const SHAPES: Record<string, GenerateOptions> = { blobs: { rows: 600, clusters: 6, spread: 12, seed: 168 } };
 

@@ -1,0 +1,100 @@
+// What the clusters are: their markers, and how they go with the annotations.
+import { shortenApart } from "../../core/format.ts";
+import type { Association } from "../../explain/associations.ts";
+import { formatApart, formatChance, formatIndex, formatNumber } from "../format.ts";
+import type { DataTable } from "../page.ts";
+import type { RunSummary } from "../summary/summary.ts";
+import { clusterCell } from "./tables.ts";
+
+/** So many annotations get a table of their own. */
+const DETAILED = 4;
+const TESTS = { "chi-squared": "chi-squared", fisher: "Fisher's exact", "kruskal-wallis": "Kruskal–Wallis" };
+
+export function markersTable({ clusters }: RunSummary): DataTable | null {
+  const shown = shortenApart(
+    clusters.flatMap(({ markers }) => markers.map(({ name }) => name)),
+    40,
+  );
+  const rows = clusters.flatMap(({ markers }, cluster) =>
+    markers.map(({ name, auc, mean, difference }) => [
+      clusterCell(cluster),
+      shown(name),
+      formatIndex(auc),
+      ...formatApart([mean, mean - difference]),
+      `${difference > 0 ? "+" : ""}${formatNumber(difference)}`,
+    ]),
+  );
+  if (rows.length === 0) return null;
+  return {
+    title: "Markers",
+    caption:
+      "AUC is the chance that a row of the cluster has a higher value than another row: 1 is always higher, and 0 always lower. " +
+      "There are no p-values, because the clusters were made from these features.",
+    header: ["Cluster", "Feature", "AUC", "Mean", "Other rows", "Difference"],
+    rows,
+  };
+}
+
+function detailTable({ levels, counts, summaries = [] }: Association, name: string): DataTable {
+  if (levels && counts) {
+    const rows = counts.map((own, cluster) => [clusterCell(cluster), ...own]);
+    return {
+      title: `Rows by ${name}`,
+      narrow: levels.length < 5,
+      header: ["Cluster", ...levels.map(shortenApart(levels, 24))],
+      rows,
+    };
+  }
+  const texts = formatApart(
+    summaries.flatMap(({ mean, quartiles }) => [
+      mean ?? Number.NaN,
+      ...(quartiles ?? new Array(3).fill(Number.NaN)),
+    ]),
+    5,
+  );
+  return {
+    title: `${name} by cluster`,
+    narrow: true,
+    header: ["Cluster", "Rows", "Mean", "25%", "Median", "75%"],
+    rows: summaries.map(({ rows }, cluster) => [
+      clusterCell(cluster),
+      rows,
+      ...texts.slice(4 * cluster, 4 * cluster + 4),
+    ]),
+  };
+}
+
+/** The tests at `k`, and for the answer the strongest annotations in full. */
+export function associationTables({ associations }: RunSummary, k: number, isAnswer: boolean): DataTable[] {
+  const shown = shortenApart(
+    associations.map(({ name }) => name),
+    40,
+  );
+  const tests = associations.flatMap((own) => {
+    const { test, p, adjusted, effect, rough } = (isAnswer ? own : own.byK[k - 2]) ?? {};
+    return test
+      ? [
+          [
+            shown(own.name),
+            TESTS[test] + (rough ? " (rough)" : ""),
+            formatIndex(effect),
+            formatChance(p),
+            formatChance(adjusted),
+          ],
+        ]
+      : [];
+  });
+  if (tests.length === 0) return [];
+  const overview = {
+    title: `Associations at k = ${k}`,
+    caption:
+      "The effect runs from 0, for no link with the clusters, to 1: Cramér's V for categories, and epsilon squared for numbers. " +
+      "The adjusted p allows for testing several annotations. A rough test has many expected counts below 5.",
+    header: ["Annotation", "Test", "Effect", "p", "Adjusted p"],
+    rows: tests,
+  };
+  return [
+    overview,
+    ...(isAnswer ? associations.slice(0, DETAILED) : []).map((own) => detailTable(own, shown(own.name))),
+  ];
+}

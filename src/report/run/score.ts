@@ -1,0 +1,37 @@
+import * as Plot from "@observablehq/plot";
+import type { Score } from "../../selection/choice.ts";
+import { formatIndex } from "../format.ts";
+import type { Figure } from "../page.ts";
+import { ACCENT, PAPER } from "../plot/palette.ts";
+import type { RunSummary } from "../summary/summary.ts";
+import { kAxis, kMarks } from "./stability.ts";
+
+/** The score that chose k, with `shown` marked. */
+export function scoreFigure(run: RunSummary, scores: Score[], shown: number): Figure {
+  const line = { x: "k", y: "score", stroke: ACCENT };
+  const use =
+    run.structure?.found === false
+      ? "It only ranks the cuts: even one population has a best one."
+      : `The highest ${run.options.k ? "would have been" : "is"} the answer.`;
+  return {
+    name: "score",
+    k: shown,
+    title: "The score that chooses k",
+    caption: `A cut scores high if its rows lie nearer their own cluster than the next, few links between neighbours cross its borders, and many more cross those of any finer cut. ${use}`,
+    wide: true,
+    plot: (width) => ({
+      ...kAxis(run.options.kMax, width),
+      y: { label: "Score", nice: true, ticks: 5, zero: true },
+      marks: [
+        ...kMarks(shown, run.views?.answer ?? run.k),
+        Plot.ruleY([0], { strokeOpacity: 0.4 }),
+        Plot.line(scores, { ...line, strokeWidth: 2 }),
+        Plot.dot(scores, { ...line, fill: PAPER, r: scores.length > 60 ? 1 : 3, strokeWidth: 1.6 }),
+        Plot.tip(
+          scores,
+          Plot.pointer({ x: "k", y: "score", title: (d) => `k = ${d.k}: ${formatIndex(d.score)}` }),
+        ),
+      ],
+    }),
+  };
+}
