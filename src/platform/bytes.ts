@@ -2,7 +2,12 @@
 export interface Bytes {
   size: number;
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  /** Of a file on disk: fills `target` from `position` on, and gives the number of bytes read. */
+  readAt?(target: Uint8Array, position: number): number;
 }
+
+/** Per name of a file in a folder, its path. */
+export type Listing = Map<string, string>;
 
 /** Goes through a web stream, which not every browser can iterate. */
 export async function* streamChunks(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {

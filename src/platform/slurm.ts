@@ -1,16 +1,5 @@
-/** What each task asks of the cluster, as `sbatch` takes it. */
-export interface Resources {
-  partition?: string;
-  account?: string;
-  /** Such as `30`, `2:00:00` or `1-12`. */
-  time?: string;
-  /** Such as `1` or `a100:1`. */
-  gpus?: string;
-  /** Such as `4G`. */
-  mem?: string;
-  /** CPUs, and so threads. */
-  threads?: number;
-}
+import type { Options } from "../options/sets.ts";
+import type { RESOURCES } from "../options/table.ts";
 
 /** Some of a folder's runs, as one job array. The task with array index i does run `offset + i`. */
 export interface JobArray {
@@ -21,7 +10,8 @@ export interface JobArray {
   offset: number;
   /** Ascending. */
   runs: number[];
-  resources: Resources;
+  /** What each task asks of the cluster. `threads` is its CPUs. */
+  resources: Options<typeof RESOURCES> & { threads?: number };
   backend: "webgpu" | "cpu";
 }
 

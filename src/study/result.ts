@@ -1,5 +1,7 @@
 import type { BackendInfo } from "../backend/backend.ts";
-import type { Stability } from "../ensemble/analysis.ts";
+import type { Warned } from "../core/messages.ts";
+import type { Stability } from "../indices/stability.ts";
+import { type PREPARATION, SIZE_AXES, type VARIANT } from "../options/table.ts";
 
 export const INDICES = [
   "nonPairwiseIndividual",
@@ -35,10 +37,12 @@ export interface StudySet {
   correlations: Record<IndexName, PerAccuracy>;
   /** Each accuracy's maximum over k. */
   maxima: PerAccuracy;
+  /** What `run` answers with the same settings, and its accuracy. Results of 0.1.0 lack it. */
+  answer?: { k: number; accuracy: number | null };
 }
 
 /** What `stablek study --json` prints. */
-export interface StudyResult {
+export interface StudyResult extends Warned {
   formatVersion: 1;
   sets: StudySet[];
   /** Per k, the share of sets whose ensembles are at least as stable as their members (Fig. 3). */
@@ -52,16 +56,43 @@ export interface StudyResult {
   /** Friedman's test that the methods are equally accurate, on the `sets` that have a value for all eight. */
   friedman: Record<AccuracyName, { statistic: number | null; p: number | null; sets: number }>;
   backend: BackendInfo;
-  options: { method: "paper"; kMax: number; ensembles: number; ensembleSize: number; seed: number };
-  warnings: string[];
+  options: {
+    method: "auto" | "paper";
+    kMax: number;
+    ensembles: number;
+    ensembleSize: number;
+    seed: number;
+  } & Record<string, unknown>;
 }
 
-/** The settings that a sweep can vary, outermost first. Seeds vary within them. */
-export const AXES = ["kMax", "rows", "ensembles", "ensembleSize"] as const;
-export type Axis = (typeof AXES)[number];
+/** What `stablek study --json` prints when an option has several values. */
+export interface StudyComparison extends Warned {
+  formatVersion: 1;
+  /** Those options' values. */
+  grid: Record<string, readonly Value[]>;
+  /** A study per combination, with the first option of `grid` outermost. Its `options` say which it is. */
+  studies: StudyResult[];
+}
+
+/** One value of an option. */
+export type Value = string | number | boolean;
+
+/** The settings that every line of a sweep has, outermost first. Seeds vary within them. */
+export type SizeAxis = keyof typeof SIZE_AXES;
+export const SIZE_NAMES = Object.keys(SIZE_AXES) as SizeAxis[];
+/** Those that it has only where they vary. `set` is the table. */
+export type OtherAxis = "set" | keyof typeof VARIANT | keyof typeof PREPARATION;
+export type Axis = SizeAxis | OtherAxis;
+
+/** A setting's name in a run, where `k` is the answer. */
+export function fieldOf<Name extends string>(axis: Name): Exclude<Name, "k"> | "kFixed" {
+  return axis === "k" ? "kFixed" : (axis as Exclude<Name, "k">);
+}
 
 /** One run of a sweep: a line of `sweep.csv`. */
-export interface SweepRun extends Record<Axis, number> {
+export interface SweepRun
+  extends Record<SizeAxis, number>,
+    Partial<Record<Exclude<OtherAxis, "k"> | "kFixed", Value>> {
   seed: number;
   /** `kMax` as used: few or repeated rows lower it. */
   kMaxUsed: number;
@@ -78,26 +109,21 @@ export interface SweepRun extends Record<Axis, number> {
   accuracyEnsemble: number | null;
   /** Per stage, and as `total`. `--json` leaves it out. */
   seconds: Record<string, number>;
+  /** The most that the process held during the run. `--json` leaves it out, and browsers do not tell. */
+  peakMemoryMb?: number;
 }
 
 /** What `stablek sweep --json` prints. */
-export interface SweepResult {
+export interface SweepResult extends Warned {
   formatVersion: 1;
-  /** The values of each setting, and how many seeds each combination gets. */
-  grid: Record<Axis, number[]> & { seeds: number };
-  /** In grid order: by `kMax`, then `rows`, `ensembles`, `ensembleSize` and seed. */
+  /**
+   * The values of each setting, outermost first, and how many seeds each combination gets. `rows` is empty where tables
+   * of different sizes were taken whole.
+   */
+  grid: Record<SizeAxis, number[]> & Partial<Record<OtherAxis, readonly Value[]>> & { seeds: number };
+  /** In grid order, with the seeds innermost. */
   runs: SweepRun[];
   backend: BackendInfo;
   /** The settings that all runs share. */
-  options: { method: "auto" | "paper" } & Record<string, unknown>;
-  warnings: string[];
-}
-
-/** What `dryRun` and `detach` give while runs are missing. */
-export interface Pending {
-  formatVersion: 1;
-  finished: number;
-  total: number;
-  /** With `dryRun`, the job scripts that would be submitted. */
-  scripts: string[];
+  options: { method?: "auto" | "paper" } & Record<string, unknown>;
 }

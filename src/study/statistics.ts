@@ -1,4 +1,4 @@
-import gammainc from "@stdlib/math-base-special-gammainc";
+import { chiSquaredTail } from "../linalg/chi-squared.ts";
 
 /** A number, or none. */
 export type Maybe = number | null | undefined;
@@ -47,5 +47,5 @@ export function friedman(blocks: readonly number[][]): { statistic: number | nul
   if (within === 0) return { statistic: null, p: null };
   const between = sum(deviations[0].map((_, at) => sum(deviations.map((block) => block[at])) ** 2));
   const statistic = ((width - 1) * between) / within;
-  return { statistic, p: gammainc(statistic / 2, (width - 1) / 2, true, true) };
+  return { statistic, p: chiSquaredTail(statistic, width - 1) };
 }

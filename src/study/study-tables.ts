@@ -1,5 +1,6 @@
 import { formatCsv } from "../core/csv.ts";
-import { ACCURACIES, CHOICES, INDICES, METHODS, type StudyResult } from "./result.ts";
+import { ACCURACIES, CHOICES, INDICES, METHODS, type StudyComparison, type StudyResult } from "./result.ts";
+import { mean } from "./statistics.ts";
 
 type Line = Record<string, string | number | null | undefined>;
 
@@ -40,11 +41,31 @@ export const STUDY_TABLES = {
     })),
 } satisfies Record<string, (result: StudyResult) => Line[]>;
 
-/** Those tables as CSV files, by name. */
-export function studyCsvFiles(result: StudyResult): Record<string, string> {
+/** One study's line in a comparison. Accuracies are means over the sets. */
+export function comparisonLine({ sets, meanAccuracies, meanCorrelations, friedman }: StudyResult) {
+  return {
+    accuracy: mean(sets.map(({ answer }) => answer?.accuracy ?? null)),
+    accuracyAtCombined: meanAccuracies.combined.accuracyEnsemble,
+    accuracyAtTrue: meanAccuracies.true.accuracyEnsemble,
+    accuracyAtBest: meanAccuracies.best.accuracyEnsemble,
+    correlation: meanCorrelations.combined.accuracyEnsemble,
+    friedmanP: friedman.accuracyEnsemble.p,
+  };
+}
+
+const COMPARED_TABLES = { ...STUDY_TABLES, comparison: (study: StudyResult) => [comparisonLine(study)] };
+export const STUDY_FILES = Object.keys(COMPARED_TABLES).map((name) => `${name}.csv`);
+
+/** The tables as CSV files, by name. In a comparison, each line ends with the settings of its study. */
+export function studyCsvFiles(result: StudyResult | StudyComparison): Record<string, string> {
+  const { studies, grid } = "studies" in result ? result : { studies: [result], grid: {} };
+  const settingsOf = ({ options }: StudyResult): Line =>
+    Object.fromEntries(Object.keys(grid).map((name) => [name, String(options[name])]));
   return Object.fromEntries(
-    Object.entries(STUDY_TABLES).map(([name, linesOf]) => {
-      const lines: Line[] = linesOf(result);
+    Object.entries(studies.length > 1 ? COMPARED_TABLES : STUDY_TABLES).map(([name, linesOf]) => {
+      const lines = studies.flatMap((study) =>
+        linesOf(study).map((line): Line => ({ ...line, ...settingsOf(study) })),
+      );
       const header = Object.keys(lines[0]);
       return [
         `${name}.csv`,

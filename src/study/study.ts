@@ -1,63 +1,53 @@
 import { openFolder } from "#platform/folder";
-import { type ClusterOptions, checkClusterOptions } from "../cluster/options.ts";
-import { InputError } from "../core/errors.ts";
-import { FEATURE_OPTIONS } from "../data/check-options.ts";
-import { generate } from "../data/generators/generate.ts";
-import { PAPER_SETS } from "../data/generators/names.ts";
-import type { FeatureOptions } from "../data/options.ts";
-import type { Rows, Table } from "../data/table.ts";
-import { toTable } from "../data/to-table.ts";
-import { backendWarnings, execute } from "./execute.ts";
-import { checkExecution, type ExecutionOptions, pick, type Waiting } from "./execution.ts";
-import { METHODS, type Pending, type StudyResult, type StudySet } from "./result.ts";
-import { studyCsvFiles } from "./study-tables.ts";
+import type { Message } from "../core/messages.ts";
+import { inputError, warning, within, withWarnings } from "../core/messages.ts";
+import { encodeLabels } from "../core/partition.ts";
+import type { Control } from "../core/progress.ts";
+import { generate } from "../generate/generate.ts";
+import { PAPER_SETS } from "../generate/names.ts";
+import { backendWarnings, execute } from "../jobs/execute.ts";
+import type { Pending } from "../jobs/execution.ts";
+import { checkExecution, type Waiting } from "../jobs/execution.ts";
+import type { Outcome } from "../jobs/plan.ts";
+import type { Options } from "../options/sets.ts";
+import { checkOptions, inCommon, pick } from "../options/sets.ts";
+import {
+  COLUMNS,
+  ENSEMBLES,
+  type EXECUTION,
+  type FEATURES,
+  type HARDWARE,
+  option,
+  PREPARATION,
+  STUDY,
+  STUDY_METHOD,
+} from "../options/table.ts";
+import type { Table } from "../prepare/table.ts";
+import { type Cell, combine, type Lists, planGrid, varying, withoutRepeats } from "./grid.ts";
+import { checkOwnTables } from "./own-tables.ts";
+import { METHODS, type StudyComparison, type StudyResult, type StudySet } from "./result.ts";
+import { areSets, type LabelledSet, type Source, sourceOf } from "./sets.ts";
+import { STUDY_FILES, studyCsvFiles } from "./study-tables.ts";
 import { summarise, summariseSet } from "./summarise.ts";
-import { type Input, toInput } from "./task.ts";
 
-/** A set with known classes. */
-export interface LabelledSet {
-  name: string;
-  rows: Rows;
-  /** A class per row. A table read with `truth`, and a generated set, bring their own. */
-  truth?: FeatureOptions["truth"];
-}
-
-const RUN_OPTIONS = ["kMax", "ensembles", "ensembleSize", "seed", "backend", "threads"] as const;
-
+/** The options of one study. */
 export interface StudyOptions
-  extends Pick<ClusterOptions, (typeof RUN_OPTIONS)[number] | "signal" | "onProgress">,
-    FeatureOptions,
-    ExecutionOptions {}
+  extends Options<typeof STUDY_METHOD & typeof HARDWARE & typeof FEATURES & typeof EXECUTION>,
+    Control {}
 
-interface Prepared {
-  name: string;
-  table: Table;
-  input: Input;
-  classes: number;
+/** The same, where those of the method and of preparation may each be a list. */
+export interface StudyLists extends Options<typeof STUDY>, Control {}
+
+function countClasses({ truth }: Table): number {
+  if (!truth)
+    throw inputError("bad-column")`A study needs known classes. Name their column with ${option("truth")}.`;
+  const classes = encodeLabels(truth).values.length;
+  if (classes < 2)
+    throw inputError("bad-column")`A study needs at least 2 known classes. Check ${option("truth")}.`;
+  return classes;
 }
 
-function checkSets(sets: readonly LabelledSet[]): void {
-  if (!Array.isArray(sets) || sets.length === 0 || !sets.every((set) => typeof set?.name === "string")) {
-    throw new InputError("A study takes a list of sets, each as { name, rows, truth }.");
-  }
-  const twice = sets.find(({ name }, at) => sets.findIndex((other) => other.name === name) < at);
-  if (twice) throw new InputError(`Two sets are called ${JSON.stringify(twice.name)}. Rename one of them.`);
-}
-
-function prepare({ name, rows, truth }: LabelledSet, options: FeatureOptions): Prepared {
-  try {
-    const table = toTable(rows, { ...options, truth: truth ?? options.truth });
-    const input = toInput(table);
-    const classes = input.truth?.reduce((most, code) => Math.max(most, code + 1), 0) ?? 0;
-    if (!input.truth) throw new InputError("A study needs known classes. Name their column with --truth.");
-    if (classes < 2) throw new InputError("A study needs at least 2 known classes. Check --truth.");
-    return { name, table, input, classes };
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
-  }
-}
-
-function unrankedWarnings({ name, choices }: StudySet): string[] {
+function unrankedWarnings({ name, choices }: StudySet): Message[] {
   const method = METHODS.find((choice) => choices[choice].accuracyEnsemble === null);
   if (!method) return [];
   const { k } = choices[method];
@@ -65,57 +55,105 @@ function unrankedWarnings({ name, choices }: StudySet): string[] {
     k === null
       ? `there are too few ensembles or members for ${method}`
       : `its ${k} classes are more than Kmax`;
-  return [`${name}: It is left out of the ranks and of Friedman's test, because ${cause}.`];
+  return [
+    warning("doubtful-runs")`${name}: It is left out of the ranks and of Friedman's test, because ${cause}.`,
+  ];
+}
+
+/** The study of one combination, from each set's run. */
+function studyOf(cells: Cell[], outcomes: Outcome[]): StudyResult {
+  const sets = cells.map(({ set: name, table }, at) => {
+    const { stability, suggestions, k, accuracy } = outcomes[at];
+    const { rows, columns } = table;
+    return {
+      name,
+      rows,
+      columns,
+      ...summariseSet(stability, suggestions, countClasses(table)),
+      answer: { k, accuracy },
+    };
+  });
+  const warnings = cells.flatMap(({ set, table }, at) => [
+    ...[...table.messages, ...outcomes[at].warnings].map((each) => within(set, each)),
+    ...unrankedWarnings(sets[at]),
+  ]);
+  const [{ task, combination }] = cells;
+  const prepared = inCommon(cells.map(({ table }) => table.recipe.settings));
+  const options = { method: task.method, ...pick(task, ENSEMBLES), ...prepared, ...combination };
+  const figures = {
+    formatVersion: 1 as const,
+    sets,
+    ...summarise(sets),
+    backend: outcomes[0].backend,
+    options,
+  };
+  return withWarnings(figures, [...warnings, ...backendWarnings(outcomes)]);
+}
+
+export function builtInSets(): Source[] {
+  return PAPER_SETS.map((name) => sourceOf({ name, rows: generate(name) }));
+}
+
+/** `study`, for sets that are read when they are needed. */
+export async function studySources(
+  sources: Source[],
+  options: StudyLists,
+): Promise<StudyResult | StudyComparison | Pending> {
+  const given = checkOptions(options, STUDY);
+  checkExecution(given);
+  await checkOwnTables(
+    given,
+    STUDY_FILES,
+    /^(?:set|index|accuracy|k),[a-zA-Z,]*(?:[aA]ccuracy|[pP]airwise|rank|statistic)/,
+  );
+  const lists = { method: ["paper"], ...pick(given, { ...STUDY_METHOD, ...PREPARATION }) } as Lists;
+  const combinations = combine(lists, sources.length);
+  const { cells, ...plan } = await planGrid(sources, combinations, {
+    columns: pick(given, COLUMNS),
+    check: countClasses,
+  });
+  const shared = inCommon(
+    cells.map(({ task, table }) => ({ ...pick(task, STUDY_METHOD), ...table.recipe.settings })),
+  );
+  const outcomes = await execute({ ...plan, settings: { command: "study", ...shared, ...lists } }, options);
+  if (!Array.isArray(outcomes)) return outcomes;
+  const studies = combinations.map((combination) => {
+    const isOwn = (_: unknown, run: number): boolean => cells[run].combination === combination;
+    return studyOf(cells.filter(isOwn), outcomes.filter(isOwn));
+  });
+  const comparison = { formatVersion: 1 as const, grid: varying(lists), studies };
+  const said = withoutRepeats(studies.flatMap(({ messages = [] }) => messages));
+  const result = studies.length > 1 ? withWarnings(comparison, said) : studies[0];
+  if (given.out) {
+    const folder = openFolder(given.out);
+    for (const [name, text] of Object.entries(studyCsvFiles(result))) await folder.write(name, text);
+  }
+  return result;
 }
 
 /**
  * Repeats Kuncheva and Vetrov's experiment: how well each stability index follows accuracy, and how good the k
- * is that it suggests. Without `sets`, it runs on look-alikes of their ten artificial ones. With `out` it
- * also writes the tables there as CSV.
+ * is that it suggests. Without `sets`, it runs on look-alikes of their ten artificial ones. Where an option lists
+ * several values, it compares a study for each. With `out` it also writes the tables there as CSV.
+ *
+ * @example
+ * const { friedman } = await study([{ name: "boat", rows: generate("boat") }], { kMax: 8 });
  */
 export function study(sets?: readonly LabelledSet[], options?: StudyOptions & Waiting): Promise<StudyResult>;
 export function study(sets?: readonly LabelledSet[], options?: StudyOptions): Promise<StudyResult | Pending>;
+export function study(
+  sets?: readonly LabelledSet[],
+  options?: StudyLists & Waiting,
+): Promise<StudyResult | StudyComparison>;
+export function study(
+  sets?: readonly LabelledSet[],
+  options?: StudyLists,
+): Promise<StudyResult | StudyComparison | Pending>;
 export async function study(
-  sets: readonly LabelledSet[] = PAPER_SETS.map((name) => ({ name, rows: generate(name) })),
-  options: StudyOptions = {},
-): Promise<StudyResult | Pending> {
-  const execution = checkExecution(options, [...RUN_OPTIONS, ...FEATURE_OPTIONS]);
-  const sizes = pick(checkClusterOptions(pick(options, RUN_OPTIONS)), [
-    "kMax",
-    "ensembles",
-    "ensembleSize",
-    "seed",
-  ]);
-  checkSets(sets);
-  const prepared = sets.map((set) => prepare(set, pick(options, FEATURE_OPTIONS)));
-  const tableSettings = prepared[0].table.recipe.settings;
-  const plan = {
-    inputs: prepared.map(({ input }) => input),
-    method: { method: "paper" } as const,
-    tasks: prepared.map(({ table }, input) => ({ input, rows: table.rows, ...sizes })),
-    settings: { command: "study", ...tableSettings, ...sizes },
-  };
-  const outcomes = await execute(plan, execution, options);
-  if (!Array.isArray(outcomes)) return outcomes;
-  const studied = prepared.map(({ name, table: { rows, columns }, classes }, at) => ({
-    ...{ name, rows, columns },
-    ...summariseSet(outcomes[at].stability, outcomes[at].suggestions, classes),
-  }));
-  const warnings = prepared.flatMap(({ name, table }, at) => [
-    ...[...table.warnings, ...outcomes[at].warnings].map((warning) => `${name}: ${warning}`),
-    ...unrankedWarnings(studied[at]),
-  ]);
-  const result: StudyResult = {
-    formatVersion: 1,
-    sets: studied,
-    ...summarise(studied),
-    backend: outcomes[0].backend,
-    options: { ...plan.method, ...sizes, ...tableSettings },
-    warnings: [...warnings, ...backendWarnings(outcomes)],
-  };
-  if (execution.out) {
-    const folder = openFolder(execution.out);
-    for (const [name, text] of Object.entries(studyCsvFiles(result))) await folder.write(name, text);
-  }
-  return result;
+  sets?: readonly LabelledSet[],
+  options: StudyLists = {},
+): Promise<StudyResult | StudyComparison | Pending> {
+  if (sets !== undefined && !areSets(sets))
+    throw inputError("bad-argument")`A study takes a list of sets, each as { name, rows, truth }.`;
+  return studySources(sets?.map(sourceOf) ?? builtInSets(), options);
 }

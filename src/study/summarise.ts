@@ -1,4 +1,5 @@
-import type { Stability, Suggestions } from "../ensemble/analysis.ts";
+import type { Stability } from "../indices/stability.ts";
+import type { Suggestions } from "../indices/suggestions.ts";
 import {
   ACCURACIES,
   type AccuracyName,

@@ -1,71 +1,34 @@
 import { openFolder } from "#platform/folder";
-import { type ClusterOptions, checkClusterOptions, LEAST_ROWS } from "../cluster/options.ts";
-import { InputError } from "../core/errors.ts";
-import { checkOptions, formatCount, listOf, optionName, wholeNumber } from "../core/options.ts";
-import { FEATURE_OPTIONS } from "../data/check-options.ts";
-import type { Rows } from "../data/table.ts";
-import { toTable } from "../data/to-table.ts";
-import { backendWarnings, execute } from "./execute.ts";
-import { checkExecution, EXECUTION_OPTIONS, type ExecutionOptions, pick, type Waiting } from "./execution.ts";
-import { AXES, type Axis, type Pending, type SweepResult, type SweepRun } from "./result.ts";
-import { sweepCsv } from "./sweep-csv.ts";
-import { type Outcome, type Task, toInput } from "./task.ts";
+import { formatCsv } from "../core/csv.ts";
+import type { Message } from "../core/messages.ts";
+import { asFlag, toText, within, withWarnings } from "../core/messages.ts";
+import type { Control } from "../core/progress.ts";
+import { backendWarnings, execute } from "../jobs/execute.ts";
+import type { Pending } from "../jobs/execution.ts";
+import { checkExecution, type Waiting } from "../jobs/execution.ts";
+import type { Outcome } from "../jobs/plan.ts";
+import type { Options } from "../options/sets.ts";
+import { checkOptions, inCommon, omit, pick } from "../options/sets.ts";
+import { COLUMNS, ENSEMBLES, PREPARATION, SIZE_AXES, SWEEP, VARIANT } from "../options/table.ts";
+import type { Rows } from "../prepare/table.ts";
+import { type Cell, checkRuns, combine, type Lists, planGrid, varying, withoutRepeats } from "./grid.ts";
+import { checkOwnTables } from "./own-tables.ts";
+import { fieldOf, type SweepResult, type SweepRun } from "./result.ts";
+import { areSets, type LabelledSet, type Source, sourceOf } from "./sets.ts";
+import { SWEEP_HEADER, sweepGrid } from "./sweep-grid.ts";
 
-export interface SweepOptions
-  extends Omit<ClusterOptions, Axis | "seed" | "fromLabels" | "validate">,
-    ExecutionOptions {
-  /** Each of these four takes one value or a list, and defaults as in `cluster`. */
-  kMax?: number | number[];
-  /** Nested random subsets of this many rows, drawn anew for each seed. */
-  rows?: number | number[];
-  ensembles?: number | number[];
-  ensembleSize?: number | number[];
-  /** Each combination runs with the seeds from 0 to one less than this. Default 1. */
-  seeds?: number;
-}
+/** The options of the method and of preparation each take one value or a list. */
+export interface SweepOptions extends Options<typeof SWEEP>, Control {}
 
-const MOST_RUNS = 10_000;
-const METHOD_OPTIONS = ["method", "k", "resample", "resampleColumns", "linkage", "sample"] as const;
-export const SHARED_OPTIONS = [...METHOD_OPTIONS, "backend", "threads"] as const;
-
-function values(least: number): (value: unknown, name: string) => number[] {
-  return (value, name) => {
-    const list = listOf(wholeNumber(least))(typeof value === "number" ? [value] : value, name);
-    if (new Set(list).size === list.length) return list;
-    throw new InputError(`${optionName(name)} lists a value twice. To repeat runs, raise --seeds.`);
-  };
-}
-
-const GRID_CHECKS = {
-  kMax: values(2),
-  rows: values(LEAST_ROWS),
-  ensembles: values(1),
-  ensembleSize: values(1),
-  seeds: wholeNumber(1),
-};
-
-function tasksOf(grid: SweepResult["grid"]): Task[] {
-  const count = AXES.reduce((product, axis) => product * grid[axis].length, grid.seeds);
-  if (count > MOST_RUNS) {
-    throw new InputError(
-      `The grid has ${formatCount(count)} runs, above the limit of ${formatCount(MOST_RUNS)}. Split it into several sweeps.`,
-    );
-  }
-  const tasks: Task[] = [];
-  for (const kMax of grid.kMax)
-    for (const rows of grid.rows)
-      for (const ensembles of grid.ensembles)
-        for (const ensembleSize of grid.ensembleSize)
-          for (let seed = 0; seed < grid.seeds; seed++)
-            tasks.push({ input: 0, rows, kMax, ensembles, ensembleSize, seed });
-  return tasks;
-}
-
-function runOf({ kMax, rows, ensembles, ensembleSize, seed }: Task, outcome: Outcome): SweepRun {
-  const { k, confidence, accuracy, seconds } = outcome;
+/** `others` are the settings that vary besides the sizes. */
+function runOf({ set, combination, task }: Cell, outcome: Outcome, others: string[]): SweepRun {
+  const { kMax, rows, ensembles, ensembleSize, seed } = task;
+  const { k, confidence, accuracy, seconds, peakMemoryMb } = outcome;
   const atK = outcome.stability.find((row) => row.k === k);
+  const settings: Record<string, unknown> = { set, ...combination, ...task };
   return {
     ...{ kMax, rows, ensembles, ensembleSize, seed },
+    ...Object.fromEntries(others.map((name) => [fieldOf(name), settings[name]])),
     kMaxUsed: outcome.stability.length + 1,
     k,
     stability: atK?.combined ?? null,
@@ -75,57 +38,102 @@ function runOf({ kMax, rows, ensembles, ensembleSize, seed }: Task, outcome: Out
     accuracy,
     accuracyEnsemble: k === 1 && accuracy !== null ? 0 : (atK?.accuracyEnsemble ?? null),
     seconds,
+    ...(peakMemoryMb && { peakMemoryMb }),
   };
 }
 
 /** Each of the runs' warnings once, with how many gave it. */
-function warningsOf(outcomes: Outcome[]): string[] {
-  const counts = new Map<string, number>();
-  for (const warning of outcomes.flatMap(({ warnings }) => warnings))
-    counts.set(warning, (counts.get(warning) ?? 0) + 1);
-  return Array.from(counts, ([warning, count]) => `In ${count} of ${outcomes.length} runs: ${warning}`);
+function warningsOf(outcomes: Outcome[]): Message[] {
+  const tallies = new Map<string, [Message, number]>();
+  for (const each of outcomes.flatMap(({ warnings }) => warnings)) {
+    const text = toText(each, asFlag);
+    tallies.set(text, [each, 1 + (tallies.get(text)?.[1] ?? 0)]);
+  }
+  return Array.from(tallies.values(), ([each, runs]) =>
+    within(`In ${runs} of ${outcomes.length} runs`, each),
+  );
 }
 
-/** Runs `cluster` on a grid of settings. With `out` it also writes `sweep.csv` there. */
-export function sweep(rows: Rows, options?: SweepOptions & Waiting): Promise<SweepResult>;
-export function sweep(rows: Rows, options?: SweepOptions): Promise<SweepResult | Pending>;
-export async function sweep(rows: Rows, options: SweepOptions = {}): Promise<SweepResult | Pending> {
-  const given = checkOptions(options, GRID_CHECKS, [
-    ...SHARED_OPTIONS,
-    ...FEATURE_OPTIONS,
-    ...EXECUTION_OPTIONS,
-  ]);
-  const execution = checkExecution(options, Object.keys(options));
-  const shared = pick(options, SHARED_OPTIONS);
-  const defaults = checkClusterOptions({ ...shared, k: undefined });
-  const table = toTable(rows, pick(options, FEATURE_OPTIONS));
-  const grid = {
-    kMax: [defaults.kMax],
-    rows: [table.rows],
-    ensembles: [defaults.ensembles],
-    ensembleSize: [defaults.ensembleSize],
-    seeds: 1,
-    ...given,
-  };
-  const tooMany = grid.rows.find((count) => count > table.rows);
-  if (tooMany)
-    throw new InputError(`--rows ${tooMany} is more than the table's ${formatCount(table.rows)} rows.`);
-  const tasks = tasksOf(grid);
-  for (const task of tasks)
-    checkClusterOptions({ ...shared, ...pick(task, ["kMax", "ensembles", "ensembleSize"]) });
+/** The settings that the runs have alike, less those that are `swept`. k-means goes without saying. */
+function sharedOptions(cells: Cell[], swept: Lists): SweepResult["options"] {
+  const { clusterer, ...rest } = inCommon(
+    cells.map(({ task, table }) => ({ ...pick(task, VARIANT), ...table.recipe.settings })),
+  );
+  return omit(
+    { ...rest, ...(clusterer !== "kmeans" && clusterer ? { clusterer } : {}) } as Record<string, unknown>,
+    ...Object.keys(swept),
+  );
+}
 
-  const method = { ...pick({ ...defaults, k: options.k }, METHOD_OPTIONS), method: defaults.method };
-  const settings = { command: "sweep", ...table.recipe.settings, ...grid };
-  const outcomes = await execute({ inputs: [toInput(table)], method, tasks, settings }, execution, options);
-  if (!Array.isArray(outcomes)) return outcomes;
-  const result: SweepResult = {
-    formatVersion: 1,
-    grid,
-    runs: tasks.map((task, run) => runOf(task, outcomes[run])),
-    backend: outcomes[0].backend,
-    options: { ...method, ...table.recipe.settings },
-    warnings: [...table.warnings, ...backendWarnings(outcomes), ...warningsOf(outcomes)],
+/** `sweep`, for sets that are read when they are needed. A lone one may have no name. */
+export async function sweepSources(sources: Source[], options: SweepOptions): Promise<SweepResult | Pending> {
+  const given = checkOptions(options, SWEEP);
+  checkExecution(given);
+  const { out, seeds = 1 } = given;
+  const sizes = {
+    kMax: given.kMax ?? [ENSEMBLES.kMax.default],
+    ...pick(given, { rows: SIZE_AXES.rows }),
+    ensembles: given.ensembles ?? [ENSEMBLES.ensembles.default],
+    ensembleSize: given.ensembleSize ?? [ENSEMBLES.ensembleSize.default],
+  } as Lists;
+  const others = pick(given, { ...VARIANT, ...PREPARATION }) as Lists;
+  checkRuns(seeds);
+  const combinations = combine({ ...others, ...sizes, seed: [...new Array(seeds).keys()] }, sources.length);
+  const isUnprepared = out && (await (await import("../jobs/store.ts")).Store.isUnprepared(openFolder(out)));
+  const { cells, ...plan } = await planGrid(sources, combinations, {
+    columns: pick(given, COLUMNS),
+    prepareAs: (method) => (isUnprepared ? "paper" : method),
+  });
+
+  const swept = varying({ set: sources.map(({ name }) => name), ...others });
+  const { rows } = inCommon(plan.tasks);
+  const { kMax, ensembles, ensembleSize } = sizes;
+  const grid = { ...swept, kMax, rows: sizes.rows ?? (rows ? [rows] : []), ensembles, ensembleSize, seeds };
+  const shared = sharedOptions(cells, swept);
+  await checkOwnTables(given, ["sweep.csv"], SWEEP_HEADER);
+  const settings = {
+    command: "sweep",
+    ...shared,
+    ...omit(grid, "rows"),
+    rows: [...new Set(plan.tasks.map((task) => task.rows))],
   };
-  if (execution.out) await openFolder(execution.out).write("sweep.csv", sweepCsv(result));
+  const outcomes = await execute({ ...plan, settings }, options);
+  if (!Array.isArray(outcomes)) return outcomes;
+
+  // Each clusterer has its own default for it.
+  const shown = Object.keys({ ...swept, ...(!("resample" in shared) && { resample: [] }) });
+  const runs = cells.map((cell, run) => runOf(cell, outcomes[run], shown));
+  const figures = { formatVersion: 1, grid, runs, backend: outcomes[0].backend, options: shared };
+  const said = cells.flatMap(({ set, table }) =>
+    table.messages.map((each) => (set ? within(set, each) : each)),
+  );
+  const result = withWarnings(figures as Omit<SweepResult, "warnings">, [
+    ...withoutRepeats(said),
+    ...backendWarnings(outcomes),
+    ...warningsOf(outcomes),
+  ]);
+  if (out) await openFolder(out).write("sweep.csv", formatCsv(...sweepGrid(result)));
   return result;
+}
+
+/**
+ * Runs `cluster` on a grid of settings, for one table or for several as `{ name, rows, truth }`. With `out` it also
+ * writes `sweep.csv` there.
+ *
+ * @example
+ * const { runs } = await sweep(generate("blobs"), { kMax: [5, 10], method: ["auto", "paper"], seeds: 2 });
+ */
+export function sweep(
+  rows: Rows | readonly LabelledSet[],
+  options?: SweepOptions & Waiting,
+): Promise<SweepResult>;
+export function sweep(
+  rows: Rows | readonly LabelledSet[],
+  options?: SweepOptions,
+): Promise<SweepResult | Pending>;
+export function sweep(
+  rows: Rows | readonly LabelledSet[],
+  options: SweepOptions = {},
+): Promise<SweepResult | Pending> {
+  return sweepSources((areSets(rows) ? rows : [{ name: "", rows }]).map(sourceOf), options);
 }

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeAll, expect, test } from "vitest";
+import { findSwiftShader } from "../../src/platform/node/vulkan.ts";
 import { finishedRuns, iris, SMALL, start, until, untimed, wine } from "../study/support.ts";
 import { root, scratch, stablek } from "../support/command.ts";
 
@@ -33,6 +34,13 @@ function gatedSweep(seeds) {
     finished: () => Object.keys(finishedRuns(out)).length,
     expectComplete: () => expect(untimed(out)).toEqual(localCsv(sweepOf(iris, seeds))),
   };
+}
+
+/** The environment in which these scripts take the place of Slurm's commands. */
+function withStandIns(scripts) {
+  const bin = scratch();
+  for (const [name, text] of Object.entries(scripts)) writeFileSync(join(bin, name), text, { mode: 0o755 });
+  return { PATH: `${bin}:${process.env.PATH}` };
 }
 
 // The tests cancel jobs and take nodes down, so they must never meet anyone's real cluster.
@@ -162,10 +170,70 @@ test("a run that keeps failing is tried a bounded number of times, and the other
   sweep.expectComplete();
 });
 
+test("a sweep that grows gives the sweep.csv of one made at once, and submits only what is new", async () => {
+  const out = scratch();
+  const onSlurm = ["--executor", "slurm", "--out", out];
+  expect((await start([...sweepOf(iris, 1), "--clusterer", "pam", ...onSlurm]).ended).status).toBe(0);
+  const before = finishedRuns(out);
+  const whole = [...sweepOf(iris, 2), "--clusterer", "kmeans,pam", wine];
+  const { status, stderr } = await start([...whole, ...onSlurm]).ended;
+  expect(status, stderr).toBe(0);
+  expect([...stderr.matchAll(/Submitted (\d+) run/g)].reduce((sum, [, runs]) => sum + Number(runs), 0)).toBe(
+    7,
+  );
+  expect(finishedRuns(out)).toMatchObject(before);
+  expect(untimed(out)).toEqual(localCsv(whole));
+});
+
+test("with --gpus, a task that finds only a software adapter fails and says so", async () => {
+  const sweep = gatedSweep(1);
+  const flags = ["--backend", "auto", "--gpus", "1", "--retries", "0"];
+  expect(await sweep.start(flags, { VK_ICD_FILENAMES: findSwiftShader() }).ended).toEqual({
+    status: 1,
+    stderr: expect.stringContaining("only a software adapter"),
+  });
+  expect(sweep.finished()).toBe(0);
+});
+
+test("SBATCH_CLUSTERS reaches squeue too, so that each run is submitted once", async () => {
+  // Several clusters need accounting. The stand-ins make this one "far", and show an empty queue on the local one.
+  const far = (program, otherwise) => `#!/bin/sh
+if [ "$1" != --clusters=far ]; then ${otherwise}; fi
+shift
+echo "CLUSTER: far"
+exec ${slurm("which", program)} "$@"
+`;
+  const env = withStandIns({
+    sbatch: `#!/bin/sh\nunset SBATCH_CLUSTERS\necho "$(${slurm("which", "sbatch")} "$@");far"\n`,
+    squeue: far("squeue", "exit 0"),
+    scontrol: far("scontrol", "exit 1"),
+  });
+  const sweep = gatedSweep(5);
+  const { status, stderr } = await sweep.start([], { ...env, SBATCH_CLUSTERS: "far" }).ended;
+  expect(status, stderr).toBe(0);
+  expect(stderr).not.toMatch(/runs? again/);
+  expect(sweep.started()).toBe("0 1 2 3 4");
+});
+
+test("a time past the limit is refused once, though Slurm's words for it name the submit limit", async () => {
+  const calls = join(scratch(), "calls");
+  const sbatch = `#!/bin/sh
+if [ "$1" = --version ]; then exit 0; fi
+echo >> '${calls}'
+echo "sbatch: error: QOSMaxWallDurationPerJobLimit" >&2
+echo "sbatch: error: Batch job submission failed: Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)" >&2
+exit 1
+`;
+  expect(await gatedSweep(4).start(["--time", "99-0"], withStandIns({ sbatch })).ended).toEqual({
+    status: 2,
+    stderr: expect.stringContaining("QOSMaxWallDurationPerJobLimit"),
+  });
+  expect(readFileSync(calls, "utf8")).toBe("\n");
+});
+
 test("a grid larger than a user may queue goes in by parts", async () => {
   // Such limits need accounting, which this cluster lacks: a stand-in for sbatch keeps the queue to two tasks.
-  const bin = scratch();
-  const limited = `#!/bin/sh
+  const sbatch = `#!/bin/sh
 range=$(printf '%s\\n' "$@" | sed -n 's/^--array=//p')
 if [ -n "$range" ] && [ $(($(squeue --array --noheader | wc -l) + \${range##*[-,]} + 1)) -gt 2 ]; then
   echo "sbatch: error: QOSMaxSubmitJobPerUserLimit" >&2
@@ -173,9 +241,8 @@ if [ -n "$range" ] && [ $(($(squeue --array --noheader | wc -l) + \${range##*[-,
 fi
 exec ${slurm("which", "sbatch")} "$@"
 `;
-  writeFileSync(join(bin, "sbatch"), limited, { mode: 0o755 });
   const sweep = gatedSweep(5);
-  const { status, stderr } = await sweep.start([], { PATH: `${bin}:${process.env.PATH}` }).ended;
+  const { status, stderr } = await sweep.start([], withStandIns({ sbatch })).ended;
   expect(status, stderr).toBe(0);
   expect(stderr).toMatch(/Submitted 2 runs.*offered again/s);
   expect(sweep.started()).toBe("0 1 2 3 4");

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { generate } from "../../src/data/generators/generate.ts";
-import { PAPER_SETS, SET_NAMES } from "../../src/data/generators/names.ts";
+import { generate } from "../../src/generate/generate.ts";
+import { PAPER_SETS, SET_NAMES } from "../../src/generate/names.ts";
 import { bin, stablek } from "../support/command.ts";
 
 const rowOf = ({ data, columns }, row) => [...data.subarray(row * columns, (row + 1) * columns)];

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { splitRuns } from "../../src/jobs/slurm-executor.ts";
 import { jobScript } from "../../src/platform/node/job-script.ts";
-import { splitRuns } from "../../src/study/slurm-executor.ts";
 import { scratch, stablek } from "../support/command.ts";
 import { iris, SMALL } from "./support.ts";
 

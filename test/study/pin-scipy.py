@@ -23,7 +23,7 @@ for _ in range(7):
         {
             "curves": curves,
             "classes": max(2, ks[0]),
-            "suggestions": dict(zip(SUGGESTIONS, ks[1:])),
+            "suggestions": dict(zip(SUGGESTIONS, ks[1:], strict=False)),
             "correlations": [[stats.pearsonr(curves[i], curves[a])[0] for a in ACCURACIES] for i in INDICES],
         }
     )
@@ -44,4 +44,5 @@ for name in ACCURACIES:
 
 ordered = (np.arange(8) + 2 * random.random((30, 8))).round(0)
 statistic, p = stats.friedmanchisquare(*ordered.T)
-print(json.dumps({"sets": sets, "tests": tests, "farTail": {"blocks": ordered.astype(int).tolist(), "statistic": statistic, "p": p}}))
+far_tail = {"blocks": ordered.astype(int).tolist(), "statistic": statistic, "p": p}
+print(json.dumps({"sets": sets, "tests": tests, "farTail": far_tail}))

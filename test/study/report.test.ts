@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { report } from "../../dist/index.js";
-import { generate } from "../../src/data/generators/generate.ts";
+import { generate } from "../../src/generate/generate.ts";
 import { study } from "../../src/study/study.ts";
 import { sweep } from "../../src/study/sweep.ts";
 import { launchChromium, openPage } from "../support/chromium.ts";

@@ -1,8 +1,8 @@
 import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { generate } from "../../src/data/generators/generate.ts";
-import { PAPER_SETS } from "../../src/data/generators/names.ts";
+import { generate } from "../../src/generate/generate.ts";
+import { PAPER_SETS } from "../../src/generate/names.ts";
 import { study } from "../../src/study/study.ts";
 import published from "../expected/published.json";
 import { scratch, stablek } from "../support/command.ts";
@@ -53,7 +53,7 @@ test("--out holds every table and figure, and a file's name stays text in them",
   expect(stablek([...args, "--seed", "1"]).stdout).toMatch(/Table V\..*Table VI\..*Friedman/s);
   const result = json(args);
   expect(readdirSync(out).sort().join(" ")).toBe(
-    "figure-3.csv figure-3.svg figure-5.csv figure-5.svg figure-6.svg figure-7.csv figure-7.svg friedman.csv " +
+    ".stablek.json figure-3.csv figure-3.svg figure-5.csv figure-5.svg figure-6.svg figure-7.csv figure-7.svg friedman.csv " +
       "report.html study.json table-2.csv table-3.csv table-4.csv table-5.csv table-6.csv",
   );
   expect(JSON.parse(readFileSync(join(out, "study.json"), "utf8"))).toEqual(result);

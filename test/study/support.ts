@@ -17,13 +17,15 @@ export function readCsv(path) {
     .data;
 }
 
-/** The text of a folder's `sweep.csv`, less the timing columns. */
+/** The text of a folder's `sweep.csv`, less the timings and the memory. */
 export function untimed(out) {
   const lines = readFileSync(join(out, "sweep.csv"), "utf8")
     .trimEnd()
     .split("\n")
     .map((line) => line.split(","));
-  return lines.map((cells) => cells.filter((_, at) => !lines[0][at].includes("seconds")).join(","));
+  return lines.map((cells) =>
+    cells.filter((_, at) => !/^(seconds|peak_memory)_/.test(lines[0][at])).join(","),
+  );
 }
 
 /** Per finished run, something that changes if its file is written again. */

@@ -2,11 +2,11 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileS
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cluster } from "../../src/cluster/cluster.ts";
-import { generate } from "../../src/data/generators/generate.ts";
+import { generate } from "../../src/generate/generate.ts";
 import { adjustedRand } from "../../src/indices/adjusted-rand.ts";
+import { subsetOf } from "../../src/jobs/plan.ts";
+import { cluster } from "../../src/run/pipeline.ts";
 import { sweep } from "../../src/study/sweep.ts";
-import { subsetOf } from "../../src/study/task.ts";
 import { scratch, stablek } from "../support/command.ts";
 import { finishedRuns, iris, readCsv, SMALL, start, until, untimed, wine } from "./support.ts";
 
@@ -109,11 +109,14 @@ test("--out gets a timed line per run, a figure per measure and swept setting, a
   expect(stdout).toMatch(/^8 +150 +6 +6 +\d/m);
   const [line] = readCsv(join(out, "sweep.csv"));
   expect(line).toMatchObject({ kMax: 4, rows: 50, ensembles: 6, ensembleSize: 6, seed: 0, backend: "cpu" });
+  expect(line.peak_memory_mb).toBeGreaterThan(20);
   expect(line.seconds_total).toBeGreaterThan(line.seconds_members);
   const figures = ["kMax", "rows"].flatMap((axis) =>
     ["k", "stability", "accuracy", "seconds"].map((name) => `${name}-by-${axis}.svg`),
   );
-  expect(readdirSync(out).sort()).toEqual([...figures, "report.html", "runs", "sweep.csv"].sort());
+  expect(readdirSync(out).sort()).toEqual(
+    [".stablek.json", ...figures, "report.html", "runs", "sweep.csv"].sort(),
+  );
 });
 
 test("a folder made from other data or settings is refused and left as it was", async () => {
@@ -124,10 +127,10 @@ test("a folder made from other data or settings is refused and left as it was", 
   await refusal(generate("four-gauss", { rows: 80, seed: 1 }), {}).toThrow("other data");
   await refusal(generate("four-gauss", { rows: 81 }), {}).toThrow("other data");
   await refusal(set, { truth: set.truth.toSorted() }).toThrow("other classes");
-  await refusal(set, { kMax: [6, 7] }).toThrow("--k-max (kMax) was 6, and is now 6,7");
-  await refusal(set, { method: "auto" }).toThrow("--method was paper");
-  await refusal(set, { scale: "range" }).toThrow("--scale was none");
-  await refusal(set, { backend: "webgpu" }).toThrow("--backend was cpu");
+  await refusal(set, { kMax: [7, 8] }).toThrow("`kMax` was 6, and is now 7,8");
+  await refusal(set, { method: "auto" }).toThrow("`method` was paper");
+  await refusal(set, { scale: "range" }).toThrow("`scale` was none");
+  await refusal(set, { backend: "webgpu" }).toThrow("`backend` was cpu");
   expect(readFileSync(join(out, "sweep.csv"), "utf8")).toBe(before);
 });
 
@@ -139,12 +142,15 @@ test("a damaged, misplaced or newer file is named, and deleting a run's file rep
   const text = readFileSync(file, "utf8");
   writeFileSync(file, text.slice(0, 100));
   await expect(again()).rejects.toThrow(/runs\/1.json .* is damaged/);
-  writeFileSync(file, text.replace('"formatVersion":1', '"formatVersion":2'));
+  writeFileSync(file, text.replace('"formatVersion":2', '"formatVersion":3'));
   await expect(again()).rejects.toThrow("newer stablek");
   copyFileSync(join(out, "runs/0.json"), file);
   await expect(again()).rejects.toThrow("another run");
   rmSync(file);
-  expect((await again()).runs).toEqual([runs[0], { ...runs[1], seconds: expect.anything() }]);
+  expect((await again()).runs).toEqual([
+    runs[0],
+    { ...runs[1], seconds: expect.anything(), peakMemoryMb: expect.any(Number) },
+  ]);
   rmSync(join(out, "runs/plan.json"));
   await expect(again()).rejects.toThrow("no runs/plan.json");
 });
@@ -157,18 +163,22 @@ test("an input called sweep.csv is not overwritten", () => {
 });
 
 test.each([
-  [{ kMax: [5, 1] }, "--k-max"],
-  [{ kMax: [5, 300] }, "--k-max"],
+  [{ kMax: [5, 1] }, "`kMax`"],
+  [{ kMax: [5, 300] }, "`kMax`"],
   [{ kMax: [5, 5] }, "twice"],
   [{ kMax: [] }, "an empty list"],
+  [{ kMax: "9:5" }, "rising"],
+  [{ kMax: "5:9:0" }, "rising"],
+  [{ resample: "0.5:1" }, "The step is 1"],
+  [{ clusterer: ["pam", "ward"] }, "`clusterer`"],
   [{ kMax: [8, 3], k: 4 }, "above Kmax"],
   [{ rows: [40, 81] }, "more than the table's 80 rows"],
-  [{ seeds: 0 }, "--seeds"],
+  [{ seeds: 0 }, "`seeds`"],
   [{ seed: 1 }, "Did you mean seeds?"],
   [{ seeds: 1e9 }, "above the limit"],
   [{ executor: "pbs" }, "local or slurm"],
-  [{ partition: "gpu" }, "Add --executor slurm"],
-  [{ executor: "slurm", out: undefined }, "needs --out"],
+  [{ partition: "gpu" }, 'Add `executor: "slurm"`'],
+  [{ executor: "slurm", out: undefined }, "needs `out`"],
 ])("%j is refused before any work", async (options, message) => {
   const out = scratch();
   const refusal = { name: "InputError", message: expect.stringContaining(message) };

@@ -1,11 +1,15 @@
-import { InputError } from "../../core/errors.ts";
-import { type Bytes, streamChunks } from "../bytes.ts";
+import { inputError } from "../../core/messages.ts";
+import type { TableSource } from "../../core/source.ts";
+import { type Bytes, type Listing, streamChunks } from "../bytes.ts";
 
 /** Browsers have no paths. */
 export async function openPath(_path: string | URL): Promise<Bytes> {
-  throw new InputError(
-    "A browser cannot open a path. Pass a File, bytes, await fetch(url), or new Blob([text]) for text.",
-  );
+  throw inputError("bad-argument")`A browser cannot open a path. Pass a File, bytes, await fetch(url), or
+    new Blob([text]) for text.`;
+}
+
+export function listFolder(_source: TableSource): Listing | null {
+  return null;
 }
 
 export function gunzip(bytes: Bytes): AsyncIterable<Uint8Array> {

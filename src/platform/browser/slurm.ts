@@ -1,6 +1,6 @@
-import { InputError } from "../../core/errors.ts";
+import { inputError } from "../../core/messages.ts";
 import type { Slurm } from "../slurm.ts";
 
 export function openSlurm(): Slurm {
-  throw new InputError("A browser cannot reach Slurm. Use the local executor, or run this in Node.");
+  throw inputError("slurm")`A browser cannot reach Slurm. Use the local executor, or run this in Node.`;
 }

@@ -5,7 +5,7 @@ export function coreCount(): number {
 }
 
 /** Lets timers, messages and abort signals through. A timer would be throttled in a hidden tab. */
-export function breathe(): Promise<void> {
+export function yieldToEvents(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {

@@ -1,6 +1,9 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { InputError } from "../../core/errors.ts";
-import type { Bytes } from "../bytes.ts";
+import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { InputError, inputError } from "../../core/messages.ts";
+import type { TableSource } from "../../core/source.ts";
+import type { Bytes, Listing } from "../bytes.ts";
 
 const CHUNK = 1 << 16;
 
@@ -18,24 +21,46 @@ function* readChunks(path: string | URL): Iterable<Uint8Array> {
   }
 }
 
+function readAt(path: string | URL, target: Uint8Array, position: number): number {
+  const file = openSync(path, "r");
+  try {
+    return readSync(file, target, 0, target.length, position);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Null for all but a folder that can be listed. Opening the path then says what is wrong with it. */
+export function listFolder(source: TableSource): Listing | null {
+  if (typeof source !== "string" && !(source instanceof URL)) return null;
+  try {
+    const path = source instanceof URL ? fileURLToPath(source) : source;
+    return new Map(readdirSync(path).map((name) => [name, join(path, name)]));
+  } catch {
+    return null;
+  }
+}
+
 /** Opens a file. A pipe, as from `<(command)`, can be read only once, so it is held in memory. */
 export async function openPath(path: string | URL): Promise<Bytes> {
   if (String(path).includes("\n")) {
-    throw new InputError("A string is taken as a path. To read text, pass new Blob([text]).");
+    throw inputError("bad-argument")`A string is taken as a path. To read text, pass new Blob([text]).`;
   }
   try {
     const stats = statSync(path);
-    if (stats.isDirectory()) throw new InputError(`${path} is a folder. Name a table file in it.`);
+    if (stats.isDirectory())
+      throw inputError("unreadable-file")`${String(path)} is a folder. Name a table file in it.`;
     if (stats.isFile()) {
       closeSync(openSync(path, "r"));
-      return { size: stats.size, chunks: () => readChunks(path) };
+      return { size: stats.size, chunks: () => readChunks(path), readAt: readAt.bind(null, path) };
     }
     const bytes = readFileSync(path);
     return { size: bytes.length, chunks: () => [bytes] };
   } catch (error) {
     if (error instanceof InputError) throw error;
     const { code, message } = error as NodeJS.ErrnoException;
-    throw new InputError(code === "ENOENT" ? `There is no file ${path}.` : `Cannot read ${path}: ${message}`);
+    const cause = code === "ENOENT" ? `There is no file ${path}.` : `Cannot read ${path}: ${message}`;
+    throw inputError("unreadable-file")`${cause}`;
   }
 }
 

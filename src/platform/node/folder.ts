@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, open, readdir, readFile, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { InputError } from "../../core/errors.ts";
+import { inputError } from "../../core/messages.ts";
+import { option } from "../../options/table.ts";
 import type { Folder } from "../folder.ts";
 
 /** Milliseconds after which the lock of a killed process is taken over. A live one keeps renewing it. */
@@ -11,7 +12,8 @@ function ifMissing<Value>(value: Value): (error: NodeJS.ErrnoException) => Value
   return (error) => {
     if (error.code === "ENOENT") return value;
     if (error.code !== "ENOTDIR") throw error;
-    throw new InputError(`A file is in the way of ${error.path}. Give --out another folder.`);
+    throw inputError("bad-folder")`A file is in the way of ${String(error.path)}. Give ${option("out")}
+      another folder.`;
   };
 }
 

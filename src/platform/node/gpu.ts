@@ -1,3 +1,6 @@
+import { checkAllocation } from "./allocation.ts";
+import { catchChatter } from "./chatter.ts";
+import { loadDawn } from "./dawn.ts";
 import { chosenDriver, findSwiftShader, hasVulkanDriver } from "./vulkan.ts";
 
 /** Milliseconds that one nap may last. */
@@ -11,43 +14,37 @@ const entryPoints = new Map<string, GPU>();
 /** The search in progress. Searches take turns, because one may change the environment. */
 let searching: Promise<unknown> = Promise.resolve();
 
-/** The optional package is missing, or was not built for this system. */
-export class ModuleError extends Error {}
-
-/** Loads the optional module by a name in a variable, which leaves bundlers nothing to follow. */
-async function loadDawn(name = "webgpu"): Promise<{ create(options: string[]): GPU }> {
-  try {
-    return await import(/* @vite-ignore */ /* webpackIgnore: true */ name);
-  } catch (cause) {
-    const [reason] = (cause as Error).message.split("\n");
-    throw new ModuleError(`the optional package "webgpu" did not load (${reason})`, { cause });
-  }
+async function request(driver: string, chatter: string[]): Promise<GPUAdapter | null> {
+  const { create } = await loadDawn();
+  return catchChatter(() => {
+    // Dawn's other Linux back end, OpenGL, cuts long loops short on some drivers without an error.
+    const gpu = entryPoints.get(driver) ?? create(onLinux ? ["backend=vulkan"] : []);
+    entryPoints.set(driver, gpu);
+    return gpu.requestAdapter({ powerPreference: "high-performance" });
+  }, chatter);
 }
 
-async function request(driver: string): Promise<GPUAdapter | null> {
-  // Dawn's other Linux back end, OpenGL, cuts long loops short on some drivers without an error.
-  const gpu = entryPoints.get(driver) ?? (await loadDawn()).create(onLinux ? ["backend=vulkan"] : []);
-  entryPoints.set(driver, gpu);
-  return gpu.requestAdapter({ powerPreference: "high-performance" });
-}
-
-async function requestFrom(manifest: string): Promise<GPUAdapter | null> {
+async function requestFrom(manifest: string, chatter: string[]): Promise<GPUAdapter | null> {
   process.env.VK_ICD_FILENAMES = manifest;
   try {
-    return await request(manifest);
+    return await request(manifest, chatter);
   } finally {
     delete process.env.VK_ICD_FILENAMES;
   }
 }
 
 async function search(software: boolean): Promise<GPUAdapter> {
+  checkAllocation();
   if (software) await loadDawn();
   const installed = !onLinux || hasVulkanDriver();
-  let adapter = installed ? await request("system") : null;
+  const chatter: string[] = [];
+  let adapter = installed ? await request("system", chatter) : null;
   const chosen = chosenDriver();
   const swiftShader = software && onLinux && !chosen && findSwiftShader();
-  if (!adapter && swiftShader) adapter = await requestFrom(swiftShader);
+  if (!adapter && swiftShader) adapter = await requestFrom(swiftShader, chatter);
   if (adapter) return adapter;
+  // Where an adapter was asked for, the drivers' remarks may say why there is none.
+  if (software) process.stderr.write(chatter.join(""));
   if (chosen) throw new Error(`${chosen} gives no WebGPU adapter`);
   if (swiftShader) throw new Error("SwiftShader gives no adapter, so the Vulkan loader may be missing");
   throw new Error(installed ? "no driver gives a WebGPU adapter" : "no Vulkan driver is installed");

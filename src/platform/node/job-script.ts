@@ -1,9 +1,5 @@
+import { shellWord } from "../../core/format.ts";
 import type { JobArray } from "../slurm.ts";
-
-/** One word of `sh`, whatever it holds: inside single quotes, only the quote itself is special. */
-function quote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 /** Ascending numbers as `--array` takes them: `0-2,5`. */
 function ranges(numbers: number[]): string {
@@ -39,13 +35,14 @@ export function jobOptions({ id, offset, runs, resources }: JobArray): string[] 
 
 /** `command` is the path of stablek's own script. */
 export function jobScript(array: JobArray, command: string): string {
-  const words = [process.execPath, command, "task", array.folder].map(quote);
+  const words = [process.execPath, command, "task", array.folder].map(shellWord);
   const run = `"$((${array.offset} + SLURM_ARRAY_TASK_ID))"`;
+  const gpus = array.resources.gpus ? " --has-gpus" : "";
   return `#!/bin/sh
 ${jobOptions(array)
   .map((option) => `#SBATCH ${option}`)
   .join("\n")}
 
-exec ${words.join(" ")} ${run} --backend ${array.backend} --threads "\${SLURM_CPUS_PER_TASK:-1}"
+exec ${words.join(" ")} ${run} --backend ${array.backend}${gpus} --threads "\${SLURM_CPUS_PER_TASK:-1}"
 `;
 }

@@ -8,3 +8,8 @@ export function memoryLimits(): { total: number; array: number } {
     array: Math.min(constants.MAX_LENGTH, 2 ** 32 - 1),
   };
 }
+
+/** The bytes that this process holds now, its workers' included. */
+export function usedBytes(): number {
+  return process.memoryUsage.rss();
+}

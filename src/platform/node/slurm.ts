@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { InputError } from "../../core/errors.ts";
+import { inputError, phrase } from "../../core/messages.ts";
+import { option } from "../../options/table.ts";
 import type { JobArray, QueuedTask, Slurm } from "../slurm.ts";
 import { jobOptions, jobPrefix, jobScript } from "./job-script.ts";
 
@@ -32,8 +33,8 @@ function call(program: string, args: string[], input = ""): Promise<string> {
       else if (error.code !== "ENOENT")
         reject(new Error(`${program} failed: ${stderr.trim() || error.message}`));
       else {
-        const remedy = "Run this on a Slurm login node, or leave out --executor slurm.";
-        reject(new InputError(`Slurm's ${program} was not found on the PATH. ${remedy}`));
+        const remedy = phrase`Run this on a Slurm login node, or leave out ${option("executor", "slurm")}.`;
+        reject(inputError("slurm")`Slurm's ${program} was not found on the PATH. ${remedy}`);
       }
     });
     // A program that ends before it reads its input says why in its exit status.
@@ -41,19 +42,24 @@ function call(program: string, args: string[], input = ""): Promise<string> {
   });
 }
 
+/** Points another command at the clusters that `sbatch` submits to by a variable of its own. */
+function clusters(): string[] {
+  const { SBATCH_CLUSTERS: names } = process.env;
+  return names ? [`--clusters=${names}`] : [];
+}
+
 async function arraySize(): Promise<number> {
-  const config = await call("scontrol", ["show", "config"]).catch(() => "");
+  const config = await call("scontrol", [...clusters(), "show", "config"]).catch(() => "");
   const size = Number(/^MaxArraySize\s*=\s*(\d+)/m.exec(config)?.[1] ?? DEFAULT_ARRAY_SIZE);
   if (size === 0) {
-    throw new InputError(
-      "This cluster allows no job arrays (MaxArraySize=0). Run the local executor in one job.",
-    );
+    throw inputError("slurm")`This cluster allows no job arrays (MaxArraySize=0). Run the local executor in
+      one job.`;
   }
   return Math.min(size, Number(/\bmax_array_tasks=([1-9]\d*)/i.exec(config)?.[1] ?? size));
 }
 
 async function queue(id: string): Promise<QueuedTask[]> {
-  const filters = ["--all", "--states=all", `--user=${process.getuid?.()}`];
+  const filters = [...clusters(), "--all", "--states=all", `--user=${process.getuid?.()}`];
   const lines = await call("squeue", [...filters, "--array", "--noheader", "--format=%j|%F|%K|%T|%r"]);
   const prefix = jobPrefix(id);
   const tasks = lines.split("\n").flatMap((line) => {

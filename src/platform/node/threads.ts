@@ -8,7 +8,7 @@ export function coreCount(): number {
 }
 
 /** Lets timers, messages and abort signals through. */
-export function breathe(): Promise<void> {
+export function yieldToEvents(): Promise<void> {
   return setImmediate();
 }
 

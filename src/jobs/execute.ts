@@ -1,17 +1,24 @@
 import { openFolder } from "#platform/folder";
 import { openSlurm } from "#platform/slurm";
-import { repaysGpu } from "../backend/select.ts";
-import type { ClusterOptions } from "../cluster/options.ts";
-import { InputError } from "../core/errors.ts";
+import { coreCount } from "#platform/threads";
+import { repaysGpu } from "../backend/cost.ts";
+import { count } from "../core/format.ts";
+import type { Message } from "../core/messages.ts";
+import { inputError, note, warning } from "../core/messages.ts";
 import { type Control, Step } from "../core/progress.ts";
-import type { Execution } from "./execution.ts";
-import type { Pending } from "./result.ts";
+import type { Options } from "../options/sets.ts";
+import { pick } from "../options/sets.ts";
+import { type HARDWARE, option, RESOURCES, SLURM } from "../options/table.ts";
+import { checkClusterOptions } from "../run/options.ts";
+import { workloadOf } from "../run/workload.ts";
+import type { ExecutionOptions, Pending } from "./execution.ts";
+import type { Outcome, Plan } from "./plan.ts";
+import { makeRun } from "./plan.ts";
 import type { Store } from "./store.ts";
-import { type Outcome, type Plan, runTask } from "./task.ts";
 
-type Hardware = Pick<ClusterOptions, "backend" | "threads">;
+type Hardware = Options<typeof HARDWARE>;
 
-async function openStore(plan: Plan, { out, dryRun }: Execution): Promise<Store | null> {
+async function openStore(plan: Plan, { out, dryRun }: ExecutionOptions): Promise<Store | null> {
   if (out === undefined) return null;
   const folder = openFolder(out);
   return (await import("./store.ts")).Store.open(folder, plan, !dryRun);
@@ -19,7 +26,7 @@ async function openStore(plan: Plan, { out, dryRun }: Execution): Promise<Store 
 
 async function readAll(plan: Plan, store: Store | null): Promise<(Outcome | null)[]> {
   const outcomes: (Outcome | null)[] = [];
-  for (const run of plan.tasks.keys()) outcomes.push(store && (await store.read(run)));
+  for (const run of plan.tasks.keys()) outcomes.push(store && (await store.read(store.runs[run])));
   return outcomes;
 }
 
@@ -30,9 +37,8 @@ function settleBackend(
 ): Hardware["backend"] {
   const used = outcomes.find(Boolean)?.backend.name;
   if (!used || asked === "auto" || asked === used) return used ?? asked;
-  throw new InputError(
-    `The folder was made with other settings: --backend was ${used}, and is now ${asked}. Give --out another folder.`,
-  );
+  throw inputError("bad-folder")`The folder was made with other settings: ${option("backend")} was ${used},
+    and is now ${asked}. Give ${option("out")} another folder.`;
 }
 
 async function runHere(
@@ -42,14 +48,17 @@ async function runHere(
   hardware: Hardware,
   step: Step,
 ): Promise<void> {
-  const jobs = plan.tasks.map(({ input, rows, kMax, ensembles, ensembleSize }) => {
-    return { rows, columns: plan.inputs[input].columns, members: ensembles * ensembleSize, kMax };
-  });
+  const jobs = plan.tasks.map(({ input, rows, angular: _, ...settings }) =>
+    workloadOf({ rows, columns: plan.inputs[input].columns }, checkClusterOptions(settings)),
+  );
   const costs = jobs.map(({ rows, columns, members, kMax }) => rows * (columns + 8) * members * kMax);
   const missing = [...outcomes.keys()].filter((run) => !outcomes[run]);
   let { backend } = hardware;
   // The first run settles the back end for all, so one that would look for a GPU goes first.
-  const large = backend === "auto" ? missing.findIndex((run) => repaysGpu(jobs[run])) : -1;
+  const large =
+    backend === "auto"
+      ? missing.findIndex((run) => repaysGpu(jobs[run], hardware.threads ?? coreCount()))
+      : -1;
   if (large > 0) missing.unshift(...missing.splice(large, 1));
   const total = missing.reduce((sum, run) => sum + costs[run], 0);
   let spent = 0;
@@ -57,13 +66,12 @@ async function runHere(
     const stage = `run ${outcomes.length - missing.length + at + 1} of ${outcomes.length}`;
     const part = step.part(spent / total, (spent + costs[run]) / total, stage);
     const task = plan.tasks[run];
-    const outcome = await runTask(
-      plan.inputs[task.input],
-      task,
-      { ...plan.method, ...hardware, backend },
-      part,
-    );
-    await store?.write(run, outcome);
+    // Two combinations may come to the same run.
+    let outcome = await store?.read(store.runs[run]);
+    if (!outcome) {
+      outcome = await makeRun(plan.inputs[task.input], task, { ...hardware, backend }, part);
+      await store?.write(store.runs[run], outcome);
+    }
     outcomes[run] = outcome;
     backend = outcome.backend.name;
     spent += costs[run];
@@ -74,15 +82,15 @@ async function runHere(
 async function runOnSlurm(
   plan: Plan,
   store: Store,
-  execution: Execution,
+  execution: ExecutionOptions,
   hardware: Hardware,
   step: Step,
 ): Promise<string[]> {
   const { SlurmExecutor } = await import("./slurm-executor.ts");
-  const { partition, account, time, gpus, mem, retries = 2 } = execution;
+  const { gpus, retries = SLURM.retries.default } = execution;
   // What the login node has says nothing of the others.
   const backend = hardware.backend === "webgpu" || (hardware.backend === "auto" && gpus) ? "webgpu" : "cpu";
-  const resources = { partition, account, time, gpus, mem, threads: hardware.threads };
+  const resources = { ...pick(execution, RESOURCES), threads: hardware.threads };
   const executor = new SlurmExecutor(openSlurm(), store, { resources, backend }, retries);
   if (execution.dryRun) return executor.scripts();
   await store.writeInputs(plan.inputs);
@@ -93,25 +101,32 @@ async function runOnSlurm(
 /** Makes the plan's missing runs, and gives every run's outcome in the plan's order. */
 export async function execute(
   plan: Plan,
-  execution: Execution,
-  options: Hardware & Control,
+  options: ExecutionOptions & Hardware & Control,
 ): Promise<Outcome[] | Pending> {
   const step = new Step(options, "start");
   step.report(0);
-  const onSlurm = execution.executor === "slurm";
-  if (onSlurm && !execution.dryRun) await openSlurm().check();
-  const store = await openStore(plan, execution);
+  const onSlurm = options.executor === "slurm";
+  if (onSlurm && !options.dryRun) await openSlurm().check();
+  const store = await openStore(plan, options);
   let outcomes = await readAll(plan, store);
   const hardware = { backend: settleBackend(outcomes, options.backend), threads: options.threads };
   const finished = (): Outcome[] => outcomes.filter((outcome) => outcome !== null);
   const total = outcomes.length;
-  if (finished().length > 0) step.report(0, `${finished().length} of ${total} runs are already done.`);
+  if (finished().length > 0) step.report(0, note`${finished().length} of ${total} runs are already done.`);
+  const others = (await store?.countOthers()) ?? 0;
+  if (others > 0) {
+    step.report(
+      0,
+      note`The folder also holds ${count(others, "run")} outside this grid, kept in runs/ and left out of the
+      results.`,
+    );
+  }
   let scripts: string[] = [];
   if (finished().length < total && onSlurm && store) {
-    scripts = await runOnSlurm(plan, store, execution, hardware, step);
+    scripts = await runOnSlurm(plan, store, options, hardware, step);
     outcomes = await readAll(plan, store);
   } else if (finished().length < total) await runHere(plan, store, outcomes, hardware, step);
-  if (execution.dryRun || finished().length < total) {
+  if (options.dryRun || finished().length < total) {
     return { formatVersion: 1, finished: finished().length, total, scripts };
   }
   step.report(1);
@@ -123,15 +138,19 @@ export async function executeOne(out: string, run: number, hardware: Hardware): 
   const store = await (await import("./store.ts")).Store.join(openFolder(out));
   const task = store.tasks[run];
   if (!task)
-    throw new InputError(`The runs in ${store.path} go from 0 to ${store.tasks.length - 1}, not to ${run}.`);
+    throw inputError("bad-folder")`The runs in ${store.path} go from 0 to ${store.tasks.length - 1}, not to
+      ${run}.`;
   if (await store.read(run)) return false;
   const input = await store.readInput(task.input);
-  await store.write(run, await runTask(input, task, { ...store.method, ...hardware }, new Step()));
+  await store.write(run, await makeRun(input, task, hardware, new Step()));
   return true;
 }
 
 /** A warning for runs that did not all use one kind of back end, as when it was changed while jobs waited. */
-export function backendWarnings(outcomes: Outcome[]): string[] {
+export function backendWarnings(outcomes: Outcome[]): Message[] {
   const mixed = outcomes.some(({ backend }) => backend.name !== outcomes[0].backend.name);
-  return mixed ? ["Some runs were made on the CPU and others on WebGPU, so they differ by rounding."] : [];
+  const doubt = warning("doubtful-runs");
+  return mixed
+    ? [doubt`Some runs were made on the CPU and others on WebGPU, so they differ by rounding.`]
+    : [];
 }

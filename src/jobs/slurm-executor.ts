@@ -1,5 +1,7 @@
-import { InputError } from "../core/errors.ts";
+import { count } from "../core/format.ts";
+import { inputError, note } from "../core/messages.ts";
 import type { Step } from "../core/progress.ts";
+import { option } from "../options/table.ts";
 import type { JobArray, QueuedTask, Slurm } from "../platform/slurm.ts";
 import type { Store } from "./store.ts";
 
@@ -12,14 +14,13 @@ const LONGEST_PAUSE = 60_000;
 /** How many times in a row the queue may fail to answer, as it does while the controller restarts. */
 const PATIENCE = 5;
 
-/** How `sbatch` refuses more jobs than a user or an account may have in the queue. */
-const SUBMIT_LIMIT = /MaxSubmit|job submit limit/;
+/**
+ * The reasons for which `sbatch` refuses more jobs than may be in the queue, such as QOSMaxSubmitJobPerUserLimit. Its
+ * words "job submit limit" are no sign of that: it says them of every limit, that on time too.
+ */
+const SUBMIT_LIMIT = /(?:Max|Grp)SubmitJob/;
 
 class GaveUp extends Error {}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
-}
 
 function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
@@ -73,7 +74,7 @@ export class SlurmExecutor {
   /** Submits what is neither done nor queued. With `wait`, goes on until every run is done. */
   async run(step: Step, wait: boolean): Promise<void> {
     const wanted = (await this.#store.missing()).length;
-    const tell = (notice: string): void => step.report(0, notice);
+    const tell = (notice: string): void => step.report(0, note`${notice}`);
     const began = performance.now();
     await this.#tend(tell);
     let tended = performance.now();
@@ -129,13 +130,15 @@ export class SlurmExecutor {
         job = await this.#slurm.submit(array, this.#store.logs);
       } catch (error) {
         const { message } = error as Error;
-        if (live)
+        // A request that Slurm has already taken from this command is not what it objects to.
+        if (live && (SUBMIT_LIMIT.test(message) || this.#tries.size > 0))
           return this.#show(`${message}\nThe rest will be offered again while this command waits.`, tell);
         if (SUBMIT_LIMIT.test(message) && array.runs.length > 1) {
           this.#arraySize = Math.ceil(array.runs.length / 2);
           return this.#submit(runs, false, tell);
         }
-        throw new InputError(`${message}\nCheck --partition, --account, --time, --gpus and --mem.`);
+        throw inputError("slurm")`${message}\nCheck ${option("partition")}, ${option("account")},
+          ${option("time")}, ${option("gpus")} and ${option("mem")}.`;
       }
       live = true;
       const again = array.runs.some((run) => this.#tries.has(run)) ? " again" : "";
@@ -148,7 +151,7 @@ export class SlurmExecutor {
     const waiting = live.filter((task) => task.state === "PENDING");
     const reasons = [...new Set(waiting.map((task) => task.reason))].filter((reason) => reason !== "None");
     const why = reasons.length > 0 ? ` (${reasons.join(", ")})` : "";
-    const total = this.#store.tasks.length;
+    const total = new Set(this.#store.runs).size;
     return `${total - missing} of ${count(total, "run")} done, ${live.length - waiting.length} running, ${waiting.length} waiting${why}.`;
   }
 
