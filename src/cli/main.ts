@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { InputError } from "../core/errors.ts";
-import { printable } from "./progress.ts";
+import { printable } from "../core/format.ts";
+import { asFlag, errorText, InputError } from "../core/messages.ts";
 
 // A command's file only declares it. Its action imports the code that does the work, so start-up stays short.
 const commands = import.meta.glob<{ register(program: Command): void }>("./commands/*.ts", { eager: true });
@@ -34,7 +34,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
-    console.error(`error: ${printable(error instanceof Error ? error.message : String(error))}`);
+    console.error(`error: ${printable(errorText(error, asFlag))}`);
     process.exitCode = error instanceof InputError ? 2 : 1;
   }
 }

@@ -1,4 +1,7 @@
 import type { SingleBar } from "cli-progress";
+import { printable } from "../core/format.ts";
+import type { Message } from "../core/messages.ts";
+import { asFlag, isWarning, toText } from "../core/messages.ts";
 import { type Progress, StageTimer } from "../core/progress.ts";
 
 /** Milliseconds that work runs before its bar appears, and between two updates. */
@@ -47,12 +50,12 @@ export async function withProgress<Result>(
   let running = "";
   let began = 0;
   let nextUpdate = 0;
-  const onProgress = ({ stage, fraction, notice }: Progress): void => {
+  const onProgress = ({ stage, fraction, message }: Progress): void => {
     if (stage !== running) timer.enter(stage);
     running = stage;
-    if (notice) {
+    if (message) {
       bar?.stop();
-      console.error(`note: ${notice}`);
+      console.error(`note: ${printable(toText(message, asFlag))}`);
     }
     const now = performance.now();
     began ||= now;
@@ -72,16 +75,12 @@ export async function withProgress<Result>(
   return result;
 }
 
-/** Text from a user's file, made safe for a terminal: control characters would move the cursor or worse. */
-export function printable(text: string): string {
-  return text.replace(/(?!\n)\p{Cc}/gu, "\uFFFD");
-}
-
-export function printWarnings(warnings: readonly string[]): void {
-  for (const warning of warnings) console.error(`warning: ${printable(warning)}`);
+export function printMessages(messages: readonly Message[] = []): void {
+  for (const each of messages)
+    console.error(`${isWarning(each) ? "warning: " : ""}${printable(toText(each, asFlag))}`);
 }
 
 /** Says what was read and what was left out. */
-export function printNotes(notes: readonly string[]): void {
-  for (const note of notes) console.error(printable(note));
+export function printNotes(messages: readonly Message[]): void {
+  printMessages(messages.filter((message) => !isWarning(message)));
 }

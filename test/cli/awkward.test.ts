@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BACKENDS, expectRefusal, json, QUICK_FLAGS, save, threeBlobs } from "../cluster/support.ts";
+import { BACKENDS, expectRefusal, json, QUICK_FLAGS, save, threeBlobs } from "../run/support.ts";
 import { scratch, stablek } from "../support/command.ts";
 
 const { rows, truth } = threeBlobs(60);
@@ -88,17 +88,25 @@ describe.each(BACKENDS)("on %s", (backend) => {
     expect([stability.length, labels.length]).toEqual([199, 420]);
   });
 
-  test.each(["", "NA", "NaN", "#N/A", "Infinity", "3.1o"])(
-    "the cell %j exits 2, naming its row and column",
+  test.each(["", "NA", "NaN", "#N/A", "Infinity"])(
+    "the cell %j is filled in, unless values are taken as they are",
     (cell) => {
       const table = [HEADER, ...rows.with(6, [rows[6][0], cell])];
-      const { status, stderr } = stablek(command(table, []));
-      expect(stderr).toMatch(/(row 7|line 8)\b/i);
-      expect(stderr).toMatch(/column "?y\b/i);
-      if (!["Infinity", "3.1o"].includes(cell)) expect(stderr).toContain("--missing");
+      expect(stablek(command(table, FEW))).toMatchObject({
+        status: 0,
+        stderr: expect.stringContaining("Filled 1 missing cell"),
+      });
+      const { status, stderr } = stablek(command(table, ["--prepare", "none"]));
+      expect(stderr).toMatch(/(row 7|line 8)\b.*column "y".*--missing/i);
       expect(status).toBe(2);
     },
   );
+
+  test("text among numbers exits 2, naming its row and column", () => {
+    const { status, stderr } = stablek(command([HEADER, ...rows.with(6, [rows[6][0], "3.1o"])], []));
+    expect(stderr).toMatch(/(row 7|line 8)\b.*column "y"/i);
+    expect(status).toBe(2);
+  });
 
   test("a dropped row has a null label and confidence", () => {
     const { labels, confidence, clusters } = run([HEADER, ["NA", 1], ...rows], "--missing", "drop");
@@ -116,14 +124,14 @@ describe.each(BACKENDS)("on %s", (backend) => {
     expect(labels).toEqual(truth);
   });
 
-  test("a text column is left out with a notice, and a numeric one called class draws a warning", () => {
+  test("a text column is left out with a notice, and so is a numeric one called class", () => {
     const table = [
       [...HEADER, "colour", "class"],
       ...rows.map((row, at) => [...row, at % 2 ? "red" : "blue", truth[at]]),
     ];
     const { stdout, stderr } = stablek(command(table, [...QUICK_FLAGS, "--json"]));
-    expect(stderr).toContain("colour");
-    expect(JSON.parse(stdout)).toMatchObject({ labels: truth, warnings: [expect.stringContaining("class")] });
+    expect(stderr).toMatch(/"colour".*"class" out of the features/s);
+    expect(JSON.parse(stdout)).toMatchObject({ labels: truth, warnings: [] });
   });
 
   test("with no header line, the first row is data", () => {

@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { printable, withProgress } from "../../src/cli/progress.ts";
+import { withProgress } from "../../src/cli/progress.ts";
+import { printable } from "../../src/core/format.ts";
 
 const wasTerminal = process.stderr.isTTY;
 

@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { BACKENDS, expectRefusal, IRIS, json, QUICK_FLAGS, save, threeBlobs } from "../cluster/support.ts";
+import { BACKENDS, expectRefusal, IRIS, json, QUICK_FLAGS, save, threeBlobs } from "../run/support.ts";
 import { bin, root, scratch, stablek } from "../support/command.ts";
 
 const MEMBERS = join(root, "test/expected/exact-members.csv");
@@ -86,10 +86,16 @@ test("the JSON is the same bytes for any thread count, path, output flag or stan
 test("--out writes files that agree with the result", () => {
   const out = join(scratch(), "new", "folder");
   const result = json([...iris, ...QUICK_FLAGS, "--k", "3", "--out", out]);
-  const names = "clusters.csv labels-by-k.csv labels.csv model.json report.html result.json stability.csv";
+  const names =
+    ".stablek.json associations.csv clusters.csv confidence-by-k.csv labels-by-k.csv labels.csv markers.csv model.json report.html result.json stability.csv";
   expect(readdirSync(out).sort().join(" ")).toBe(names);
   expect(readCsv(out, "labels.csv")).toEqual(
-    result.labels.map((cluster, at) => ({ row: at + 1, cluster, confidence: result.confidence[at] })),
+    result.labels.map((cluster, at) => ({
+      row: at + 1,
+      cluster,
+      confidence: result.confidence[at],
+      outlier: 0,
+    })),
   );
   const byK = readCsv(out, "labels-by-k.csv");
   expect(Object.keys(byK[0]).join(" ")).toBe("row k2 k3 k4 k5 k6 k7 k8");
@@ -108,14 +114,14 @@ test("--out writes files that agree with the result", () => {
   );
 });
 
-test("with --sample, the files say which rows were predicted", () => {
+test.each(["auto", "paper"])("with --sample under %s, the files say which rows were predicted", (method) => {
   const out = scratch();
-  const { stderr } = stablek([...iris, ...QUICK_FLAGS, "--sample", "60", "--out", out]);
+  const { stderr } = stablek([...iris, ...QUICK_FLAGS, "--method", method, "--sample", "60", "--out", out]);
   expect(stderr).toContain("Fitted on a sample of 60 rows; the other 90 were predicted");
   const labels = readCsv(out, "labels.csv");
   expect(labels.filter(({ predicted }) => predicted === 1)).toHaveLength(90);
   expect(readCsv(out, "labels-by-k.csv").map(({ k2 }) => Number(k2 === null))).toEqual(
-    labels.map(({ predicted }) => predicted),
+    labels.map(({ predicted }) => (method === "paper" ? predicted : 0)),
   );
 });
 
@@ -171,6 +177,8 @@ test("a long run is announced, Ctrl-C stops it, and an earlier --out folder stay
     file,
     "--backend",
     "cpu",
+    "--sample",
+    "all",
     "--threads",
     "2",
     "--out",
@@ -179,5 +187,5 @@ test("a long run is announced, Ctrl-C stops it, and an earlier --out folder stay
   child.stderr.on("data", (text) => /note: .*minutes.*--sample/.test(text) && child.kill("SIGINT"));
   expect(await once(child, "exit")).toEqual([null, "SIGINT"]);
   expect(readFileSync(join(out, "result.json"), "utf8")).toBe(before);
-  expect(readdirSync(out)).toHaveLength(7);
+  expect(readdirSync(out)).toHaveLength(11);
 });

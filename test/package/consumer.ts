@@ -9,9 +9,11 @@ import { root } from "../support/command.ts";
 export const EXPORTS = [
   "InputError",
   "adjustedRand",
+  "benchmark",
   "cluster",
   "consensusMatrix",
   "generate",
+  "listColumns",
   "pooledTree",
   "predict",
   "readTable",

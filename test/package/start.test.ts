@@ -8,7 +8,9 @@ import { iris } from "./consumer.ts";
 const start = (args, cwd) => npm(["start", "--silent", "--prefix", root, "--", ...args], { cwd });
 
 test("npm start clusters the iris data with 2,500 members", () => {
-  expect(start([], root)).toMatch(/^k = 2\b.*2,500 k-means runs/s);
+  expect(start([], root)).toMatch(
+    /^Clustering the example table data\/iris\.csv.*\nk = 2\b.*2,500 k-means runs/s,
+  );
 });
 
 test("npm start passes its arguments on, with paths from where it was typed", () => {

@@ -103,12 +103,17 @@ describe("after vite build", () => {
     const { keys, rows, model, html } = await inPage(async () => {
       const result = await stablek.cluster(await read(), small);
       const html = await stablek.report(result);
-      return { keys: Object.keys(result), rows: result.details.table.rows, model: result.model, html };
+      return {
+        keys: Object.keys(JSON.parse(JSON.stringify(result))),
+        rows: result.details.table.rows,
+        model: { ...result }.model,
+        html,
+      };
     });
     expect(keys).not.toContain("details");
     expect(keys).not.toContain("model");
     expect(rows).toBe(150);
-    expect(model.formatVersion).toBe(1);
+    expect(model.formatVersion).toBe(2);
     expect(html).toMatch(/^<!doctype html>/i);
   });
 

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { parseNumber } from "../numbers.ts";
-import { addTableOptions } from "../table-options.ts";
+import { omit } from "../../options/sets.ts";
+import { FILE, OVERWRITE, PREDICT } from "../../options/table.ts";
+import { addFlags } from "../flags.ts";
 
 const EXAMPLES = `
 Examples:
@@ -15,18 +16,8 @@ export function register(program: Command): void {
     .argument("<file>", "a table with the same columns, in any order; - is standard input")
     .option("--json", "print the labels and confidence as JSON")
     .option("--out <dir>", "write predictions.csv and predictions.json to this folder")
-    .option("--threads <n>", "CPU threads; they change no result (default: all cores)", parseNumber)
     .option("--profile", "print the seconds per stage");
-  addTableOptions(command, [
-    "sheet",
-    "encoding",
-    "delimiter",
-    "decimal",
-    "header",
-    "transpose",
-    "id",
-    "missing",
-  ])
+  addFlags(command, { Options: { ...OVERWRITE, ...PREDICT }, "Reading the table": omit(FILE, "annotations") })
     .addHelpText("after", EXAMPLES)
     .action(async (model, file, flags) => (await import("../predict/action.ts")).predict(model, file, flags));
 }

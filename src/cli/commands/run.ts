@@ -1,14 +1,17 @@
 import type { Command } from "commander";
-import { addBackendOptions, addEnsembleOptions, addMethodOptions } from "../run-options.ts";
-import { addTableOptions } from "../table-options.ts";
+import { omit } from "../../options/sets.ts";
+import { EXTRAS, HARDWARE, METHOD, OVERWRITE, TABLE } from "../../options/table.ts";
+import { addFlags } from "../flags.ts";
 
 const EXAMPLES = `
 Examples:
   stablek run cells.csv
-  stablek run wine.csv --scale standard --truth class --out results
-  stablek run counts.tsv --transpose --log --top-variance 2000 --resample 0.8
+  stablek run wine.csv --truth class --out results
+  stablek run counts.tsv --transpose
+  stablek run cells.h5ad --layer counts
+  stablek run scores.csv --prepare none
   stablek run customers.xlsx --id customer --categorical region --scale standard --k 5
-  stablek run embeddings.npy --distance cosine --sample 20000 --json`;
+  stablek run embeddings.npy --distance cosine --json`;
 
 export function register(program: Command): void {
   const command = program
@@ -17,14 +20,17 @@ export function register(program: Command): void {
     .argument("<file>", "a table with a row per item; - is standard input")
     .optionsGroup("Output:")
     .option("--json", "print the whole result as JSON")
-    .option("--out <dir>", "write the result, labels, cluster profiles, model and report to this folder")
-    .option("--validate", "add the easiness of the answer, the runners-up and typical members")
+    .option(
+      "--out <dir>",
+      "write the result, labels, cluster profiles, markers, model and report to this folder",
+    )
     .option("--profile", "print the seconds per stage");
-  addMethodOptions(command).option(
-    "--from-labels",
-    "the columns are ready-made partitions; implies --method paper",
-  );
-  addTableOptions(addBackendOptions(addEnsembleOptions(command)))
+  addFlags(command, {
+    Output: { ...OVERWRITE, ...omit(EXTRAS, "confidenceByK") },
+    Method: METHOD,
+    Hardware: HARDWARE,
+    "Reading the table": TABLE,
+  })
     .addHelpText("after", EXAMPLES)
     .action(async (file, flags) => (await import("../run/action.ts")).run(file, flags));
 }

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { parseNumber, parseNumbers } from "../numbers.ts";
-import { addTableOptions, parseList } from "../table-options.ts";
+import { EASINESS, OVERWRITE, TABLE } from "../../options/table.ts";
+import { addFlags } from "../flags.ts";
 
 const EXAMPLES = `
 Examples:
@@ -13,19 +13,11 @@ export function register(program: Command): void {
     .command("validate")
     .description("rank clusterings of a table, from any tool, by how easy they are to learn")
     .argument("<file>", "a table with a row per item; - is standard input")
-    .optionsGroup("Easiness:")
-    .requiredOption("--clusters <a,b>", "the columns that hold the clusterings; never features", parseList)
-    .option("--classifier <name>", "naive-bayes, nnge or nearest (default: naive-bayes)")
-    .option("--epsilon <a,b>", "noise levels, as shares of the diameter (default: 0 to 0.3)", parseNumbers)
-    .option("--delta <share>", "how far the error may stray on a flat curve (default: 0.05)", parseNumber)
-    .option("--repeats <n>", "moves of every row per noise level (default: 10,000 / rows)", parseNumber)
-    .option("--seed <n>", "the same seed gives the same result (default: 0)", parseNumber)
-    .option("--threads <n>", "CPU threads; they change no result (default: all cores)", parseNumber)
     .optionsGroup("Output:")
     .option("--json", "print the whole result as JSON")
     .option("--out <dir>", "write the result, scores, curves and report to this folder")
     .option("--profile", "print the seconds per stage");
-  addTableOptions(command)
+  addFlags(command, { Output: OVERWRITE, Easiness: EASINESS, "Reading the table": TABLE })
     .addHelpText("after", EXAMPLES)
     .action(async (file, flags) => (await import("../validate/action.ts")).run(file, flags));
 }

@@ -2,10 +2,13 @@ import { findAdapter } from "#platform/gpu";
 import { coreCount } from "#platform/threads";
 import { version } from "../../../package.json";
 import { Cpu } from "../../backend/cpu/cpu.ts";
-import { describeAdapter } from "../../backend/webgpu/adapter.ts";
+import { describeAdapter } from "../../backend/describe-adapter.ts";
+import { requestDevice } from "../../backend/webgpu/device.ts";
+import { Gpu } from "../../backend/webgpu/gpu.ts";
 import { selfTest } from "../../backend/webgpu/self-test.ts";
-import { openWebGpu } from "../../backend/webgpu/webgpu.ts";
-import { ModuleError } from "../../platform/node/gpu.ts";
+import { WebGpu } from "../../backend/webgpu/webgpu.ts";
+import { asFlag, errorText } from "../../core/messages.ts";
+import { ModuleError } from "../../platform/node/dawn.ts";
 
 /** The adapter's limits that decide how work is cut. */
 const LIMIT_NAMES = [
@@ -15,7 +18,7 @@ const LIMIT_NAMES = [
   "maxComputeWorkgroupStorageSize",
 ] as const;
 
-export interface Findings {
+export interface Diagnosis {
   formatVersion: 1;
   version: string;
   node: string;
@@ -27,11 +30,6 @@ export interface Findings {
   problem: string | null;
   advice: string[];
 }
-
-const MODULE_ADVICE = [
-  "Install stablek again without --omit=optional: WebGPU in Node comes from the optional package `webgpu`.",
-  "That package has builds for Linux with glibc and for Windows (x64, arm64), and for macOS.",
-];
 
 const LINUX_ADVICE = [
   "Install the Vulkan loader (Debian, Ubuntu: apt install libvulkan1) and your GPU's Vulkan driver.",
@@ -48,20 +46,20 @@ const DRIVER_ADVICE = [
 const FAILURE_ADVICE = ["Use --backend cpu on this machine, and update the graphics driver."];
 
 async function testAdapter(adapter: GPUAdapter): Promise<void> {
-  const cpu = new Cpu(0);
-  const backend = await openWebGpu(cpu, adapter);
+  const info = describeAdapter(adapter);
+  const backend = new WebGpu(info, new Gpu(await requestDevice(adapter), info.software, { cpuLeaves: 0 }));
   try {
-    await selfTest(backend, cpu);
+    await selfTest(backend, new Cpu());
   } finally {
     await backend.dispose();
   }
 }
 
 /** Looks for the adapter that `--backend webgpu` would take, and tests it. */
-export async function examine(): Promise<Findings> {
+export async function examine(): Promise<Diagnosis> {
   const onLinux = process.platform === "linux";
   const hardwareAdvice = onLinux ? LINUX_ADVICE : DRIVER_ADVICE;
-  const findings: Findings = {
+  const diagnosis: Diagnosis = {
     formatVersion: 1,
     version,
     node: process.versions.node,
@@ -76,13 +74,13 @@ export async function examine(): Promise<Findings> {
     const adapter = await findAdapter({ software: true });
     const { adapter: name, software } = describeAdapter(adapter);
     const limits = Object.fromEntries(LIMIT_NAMES.map((limit) => [limit, adapter.limits[limit]]));
-    findings.adapter = { name, software, limits };
+    diagnosis.adapter = { name, software, limits };
     await testAdapter(adapter);
-    return { ...findings, selfTest: "passed", advice: software ? hardwareAdvice : [] };
+    return { ...diagnosis, selfTest: "passed", advice: software ? hardwareAdvice : [] };
   } catch (error) {
-    const problem = (error as Error).message;
-    if (findings.adapter) return { ...findings, selfTest: "failed", problem, advice: FAILURE_ADVICE };
-    if (error instanceof ModuleError) return { ...findings, problem, advice: MODULE_ADVICE };
-    return { ...findings, problem, advice: onLinux ? [...hardwareAdvice, SOFTWARE_ADVICE] : hardwareAdvice };
+    const problem = errorText(error, asFlag);
+    if (diagnosis.adapter) return { ...diagnosis, selfTest: "failed", problem, advice: FAILURE_ADVICE };
+    if (error instanceof ModuleError) return { ...diagnosis, problem, advice: error.advice };
+    return { ...diagnosis, problem, advice: onLinux ? [...hardwareAdvice, SOFTWARE_ADVICE] : hardwareAdvice };
   }
 }

@@ -1,42 +1,72 @@
-import { runJob } from "../../cluster/cluster.ts";
-import { featureJob, labelJob } from "../../cluster/job.ts";
-import { checkClusterOptions } from "../../cluster/options.ts";
-import { pickFeatureOptions } from "../../data/check-options.ts";
-import { printWarnings, withProgress } from "../progress.ts";
-import { type BackendFlags, type EnsembleFlags, type MethodFlags, runOptions } from "../run-options.ts";
-import { readPartitionsArgument, readTableArgument, type TableFlags } from "../table-options.ts";
+import { formatCsv } from "../../core/csv.ts";
+import type { Message } from "../../core/messages.ts";
+import { asFlag, inputError, reword, warning } from "../../core/messages.ts";
+import { pick } from "../../options/sets.ts";
+import { CLUSTER, option } from "../../options/table.ts";
+import { associationsGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
+import type { ClusterOptions } from "../../run/options.ts";
+import { runPipeline } from "../../run/pipeline.ts";
+import type { ConsensusMatrix } from "../../run/pooled.ts";
+import type { Clustering } from "../../run/result.ts";
+import { confidenceByKCsv, labelsByKCsv, labelsCsv } from "../../run/tables.ts";
+import type { OutputFlags } from "../flags.ts";
+import type { TableFlags } from "../input.ts";
+import { fileInput } from "../input.ts";
+import type { FileMakers } from "../out/out-dir.ts";
+import { jsonLine, openResultDir, reportOn } from "../out/out-dir.ts";
+import { printMessages, withProgress } from "../progress.ts";
 import { summarise } from "./summary.ts";
 
-interface Flags extends TableFlags, EnsembleFlags, BackendFlags, MethodFlags {
-  fromLabels?: boolean;
-  validate?: boolean;
-  json?: boolean;
-  out?: string;
-  profile?: boolean;
+/** The share of its training labels below which a model draws a warning. */
+const FAITHFUL = 0.98;
+
+async function consensusNpy({ details: { consensus } }: Clustering): Promise<Uint8Array> {
+  const { data, rows } = consensus as ConsensusMatrix;
+  return new Uint8Array((await import("npyjs")).dump(data, [rows, rows]));
 }
 
-export async function run(file: string, flags: Flags): Promise<void> {
-  const { fromLabels, validate, out } = flags;
-  const settings = checkClusterOptions({
-    ...pickFeatureOptions(flags),
-    ...runOptions(flags),
-    fromLabels,
-    validate,
-  });
-  const folder =
-    out === undefined ? null : new (await import("./folder.ts")).Folder(out, file, flags.annotations);
+export async function run(file: string, flags: TableFlags & ClusterOptions & OutputFlags): Promise<void> {
+  if (flags.saveConsensus && flags.out === undefined)
+    throw inputError(
+      "conflicting-options",
+    )`${option("saveConsensus")} needs ${option("out")}, the folder to write it to.`;
+  const files: FileMakers<Clustering> = {
+    "result.json": jsonLine,
+    "labels.csv": labelsCsv,
+    "labels-by-k.csv": labelsByKCsv,
+    "confidence-by-k.csv": confidenceByKCsv,
+    "stability.csv": (result) => formatCsv(...stabilityGrid(result)),
+    "clusters.csv": (result) => formatCsv(...clustersGrid(result)),
+    "markers.csv": (result) => formatCsv(...markersGrid(result)),
+    "associations.csv": (result) =>
+      result.details.associations.length > 0 ? formatCsv(...associationsGrid(result)) : null,
+    ...(flags.saveConsensus && { "consensus.npy": consensusNpy }),
+    ...(!flags.fromLabels && { "model.json": ({ model }) => jsonLine(model) }),
+    "report.html": (result) => reportOn(result, file, flags),
+  };
+  const write = await openResultDir("run", flags, files, [file, flags.annotations]);
   await withProgress(async (onProgress, enter) => {
     enter("read");
-    const job = fromLabels
-      ? labelJob(await readPartitionsArgument(file, flags), settings, flags.ensembles)
-      : featureJob(await readTableArgument(file, flags), settings);
-    // Advice on the table is worth most before the wait.
-    printWarnings(job.table.warnings);
-    const result = await runJob(job, { onProgress });
+    let said: Message[] = [];
+    const result = await runPipeline(
+      fileInput(file, flags),
+      { ...pick(flags, CLUSTER), confidenceByK: flags.out !== undefined, onProgress },
+      (table) => {
+        said = table.messages;
+        printMessages(said);
+      },
+    );
     enter("write");
-    const warnings = new Set([...result.warnings, ...(result.easiness?.warnings ?? [])]);
-    printWarnings([...warnings].filter((warning) => !job.table.warnings.includes(warning)));
-    await folder?.write(result);
-    process.stdout.write(`${flags.json ? JSON.stringify(result) : await summarise(result)}\n`);
+    const { messages = [], easiness } = reword(result, asFlag);
+    printMessages([...messages, ...(easiness?.messages ?? [])].filter((each) => !said.includes(each)));
+    await write(result);
+    const repeated = (flags.out !== undefined && result.model?.repeated) || 1;
+    if (repeated < FAITHFUL) {
+      printMessages([
+        warning("inexact-model")`To stay small, the model repeats only ${Math.floor(100 * repeated)}% of
+        these labels. Keep fewer columns with ${option("topVariance")} for a closer one.`,
+      ]);
+    }
+    process.stdout.write(flags.json ? jsonLine(result) : `${await summarise(result)}\n`);
   }, flags);
 }

@@ -1,50 +1,114 @@
-import type { ClusterResult } from "../../cluster/result.ts";
-import { formatCount } from "../../core/options.ts";
-import { printable } from "../progress.ts";
+import { KINDS } from "../../clusterers/kinds.ts";
+import { count, shortenApart } from "../../core/format.ts";
+import { mostTelling } from "../../explain/markers.ts";
+import { formatChance, formatNumber } from "../../report/format.ts";
+import type { Clustering, ClusterResult } from "../../run/result.ts";
+import { verdictOf } from "../../run/verdict.ts";
+import { textTable } from "../text-table.ts";
 
 const BAR = 30;
+const MARKERS = 3;
+const ASSOCIATIONS = 6;
 /** The chart shows at most this many values of k: the lowest, and those that matter. */
 const CHART_LINES = 24;
 
-/** Lines of right-aligned cells; the last cell of each is free text. */
-function align(lines: string[][]): string[] {
-  const widths = lines[0].map((_, at) => Math.max(...lines.map((cells) => cells[at].length)));
-  return lines.map((cells) =>
-    `  ${cells.map((cell, at) => (at < cells.length - 1 ? cell.padStart(widths[at]) : cell)).join("  ")}`.trimEnd(),
-  );
-}
-
 function headline({ k, options, structure, clusters }: ClusterResult): string {
-  const rows = `${formatCount(clusters.reduce((sum, { size }) => sum + size, 0))} rows`;
+  const rows = `${count(clusters.reduce((sum, { size }) => sum + size, 0))} rows`;
   if (k === 1 && structure?.found === false) return `k = 1: no cluster structure in ${rows}`;
   const how = options.k === null ? `chosen by the ${options.method} method` : "as asked";
   return `k = ${k}: ${k} cluster${k > 1 ? "s" : ""} in ${rows}, ${how}`;
 }
 
 function clusterLines({ clusters, names, options: { truth } }: ClusterResult): string[] {
-  const lines = clusters.map(({ size, confidence, typicalRows, commonest }, cluster) => {
+  const lines = clusters.map(({ size, confidence, typicalRows, commonest, jaccard }, cluster) => {
     const typical = typicalRows.slice(0, 3).map((row) => names?.[row] ?? row + 1);
     const known = truth === undefined ? undefined : commonest[truth];
     const share = known ? ` (${Math.round(100 * known.share)}% ${truth} ${known.value})` : "";
-    const text = printable(`${typical.join(", ")}${share}`).replaceAll("\n", " ");
-    return [String(cluster), formatCount(size), confidence.toFixed(2), text];
+    return [
+      String(cluster),
+      count(size),
+      confidence.toFixed(2),
+      ...(jaccard === undefined ? [] : [jaccard.toFixed(2)]),
+      typical.join(", ") + share,
+    ];
   });
-  return align([["cluster", "size", "confidence", "typical rows"], ...lines]);
+  const header = [
+    "cluster",
+    "size",
+    "confidence",
+    ...(clusters[0].jaccard === undefined ? [] : ["jaccard"]),
+    "typical rows",
+  ];
+  return textTable([header, ...lines], (at) => at < header.length - 1);
 }
 
-function chartLines({ k, stability, alternatives, options }: ClusterResult): string[] {
-  if (stability.every(({ combined }) => combined === null))
-    return ["Too few ensembles or members to measure stability."];
+function markerLines(result: Clustering): string[] {
+  const all = result.clusters.map(({ markers }, at) =>
+    mostTelling(markers ?? result.details.markers[at], MARKERS),
+  );
+  if (all.flat().length === 0) return [];
+  const shown = shortenApart(
+    all.flat().map(({ name }) => name),
+    24,
+  );
+  const lines = all.map((markers, cluster) => [
+    String(cluster),
+    markers
+      .map(
+        ({ name, auc, difference }) =>
+          `${shown(name)} ${difference > 0 ? "+" : ""}${formatNumber(difference)} (${auc.toFixed(2)})`,
+      )
+      .join(", ") || "none stands out",
+  ]);
+  return textTable(
+    [["cluster", "markers: difference from the other rows (AUC)"], ...lines],
+    (at) => at === 0,
+  );
+}
+
+function associationLines(result: Clustering): string[] {
+  const tested = (result.associations ?? result.details.associations).filter(({ test }) => test);
+  const strongest = tested.toSorted((a, b) => Number(a.p) - Number(b.p)).slice(0, ASSOCIATIONS);
+  if (strongest.length === 0) return [];
+  const shown = shortenApart(
+    strongest.map(({ name }) => name),
+    32,
+  );
+  const lines = strongest.map(({ name, effect, adjusted, test, rough }) => [
+    shown(name),
+    Number(effect).toFixed(2),
+    formatChance(adjusted),
+    `${test}${rough ? " (rough: small counts)" : ""}`,
+  ]);
+  const rest = tested.length > strongest.length ? [`  --out gives all ${count(tested.length)}.`] : [];
+  return [
+    ...textTable([["annotation", "effect", "adjusted p", "test"], ...lines], (at) => at === 1 || at === 2),
+    ...rest,
+  ];
+}
+
+/** What chose k: the default's score, or the paper's stability. */
+function chartLines({ k, scores, stability, alternatives, options }: ClusterResult): string[] {
+  const values = scores?.map(({ score }) => score) ?? stability.map(({ combined }) => combined);
+  if (values.every((value) => value === null)) return ["Too few ensembles or members to measure stability."];
+  const full = scores ? Math.max(...scores.map(({ score }) => score), 0.01) : 2;
   const marked = [options.k ?? k, ...alternatives.map((other) => other.k)];
   const lowest = CHART_LINES - marked.filter((at) => at > CHART_LINES).length;
-  const shown = stability.filter((line) => line.k <= lowest + 1 || marked.includes(line.k));
-  const lines = shown.map(({ k: at, combined }) => {
-    const bar = "█".repeat(Math.round((Math.max(0, combined ?? 0) / 2) * BAR)).padEnd(BAR);
-    const mark = ["◄ chosen", "◄ runner-up"][marked.indexOf(at)] ?? "";
-    return [String(at), combined?.toFixed(2) ?? "-", `${bar} ${mark}`];
+  const lines = values.flatMap((value, at) => {
+    if (at >= lowest && !marked.includes(at + 2)) return [];
+    const bar = "█".repeat(Math.round((Math.max(0, value ?? 0) / full) * BAR)).padEnd(BAR);
+    const mark = [options.k ? "◄ as asked" : "◄ chosen", "◄ runner-up"][marked.indexOf(at + 2)] ?? "";
+    return [[String(at + 2), value?.toFixed(2) ?? "-", `${bar} ${mark}`]];
   });
-  const rest = shown.length < stability.length ? ["  --json and --out give every k."] : [];
-  return [...align([["k", "stability", "(of members plus ensembles, at most 2)"], ...lines]), ...rest];
+  const rest = lines.length < values.length ? ["  --json gives every k."] : [];
+  const header = scores
+    ? [
+        "k",
+        "score",
+        k === 1 ? "(of slices of one population)" : "(compact, separate, and not to be cut further)",
+      ]
+    : ["k", "stability", "(of members plus ensembles, at most 2)"];
+  return [...textTable([header, ...lines], (at) => at < 2), ...rest];
 }
 
 function runnerUpLine({ alternatives }: ClusterResult): string {
@@ -59,22 +123,32 @@ function accuracyLines({ accuracy }: ClusterResult): string[] {
 }
 
 function backendLine({ backend: { name, adapter, software }, options }: ClusterResult): string {
-  const members = `${formatCount(options.ensembles * options.ensembleSize)} ${options.fromLabels ? "partitions" : "k-means runs"}`;
+  const members = count(
+    options.ensembles * options.ensembleSize,
+    options.fromLabels ? "partition" : KINDS[options.clusterer ?? "kmeans"].noun,
+  );
   const kind = name === "webgpu" && software ? ", a software adapter" : "";
-  return `Back end: ${name} (${adapter}${kind}); ${members}, seed ${options.seed}`;
+  const isSummary = options.method === "auto" && typeof options.sample === "number";
+  const rows = isSummary ? ` on a summary of ${count(Number(options.sample))} rows` : "";
+  return `Back end: ${name} (${adapter}${kind}); ${members}${rows}, seed ${options.seed}`;
 }
 
 /** What `run` prints for a person. */
-export async function summarise(result: ClusterResult): Promise<string> {
+export async function summarise(result: Clustering): Promise<string> {
   const blocks = [
-    [headline(result)],
+    [headline(result), result.verdict ?? verdictOf(result)],
     clusterLines(result),
+    markerLines(result),
+    associationLines(result),
     chartLines(result),
     [runnerUpLine(result), ...accuracyLines(result), backendLine(result)],
   ];
   if (result.easiness) {
-    const { formatEasiness } = await import("../../easiness/summary.ts");
+    const { formatEasiness } = await import("../validate/summary.ts");
     blocks.push(["Easiness (higher scores are easier to learn):", formatEasiness(result.easiness).trimEnd()]);
   }
-  return blocks.map((lines) => lines.join("\n")).join("\n\n");
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
 }

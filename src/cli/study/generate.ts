@@ -1,5 +1,5 @@
-import { type GenerateOptions, generate } from "../../data/generators/generate.ts";
-import type { SetName } from "../../data/generators/names.ts";
+import { type GenerateOptions, generate } from "../../generate/generate.ts";
+import type { SetName } from "../../generate/names.ts";
 
 /** Characters written at a time. A large set's CSV would not fit in one string. */
 const CHUNK = 1 << 20;

@@ -1,6 +1,7 @@
+import { printable } from "../../core/format.ts";
+import type { Pending } from "../../jobs/execution.ts";
 import type { DataTable, Page } from "../../report/page.ts";
-import type { Pending } from "../../study/result.ts";
-import { printable } from "../progress.ts";
+import { textTable } from "../text-table.ts";
 
 /** A table as aligned text. Each word of a heading gets a line, which keeps the columns narrow. */
 export function formatTable({ title, caption, header, rows }: DataTable): string {
@@ -9,15 +10,8 @@ export function formatTable({ title, caption, header, rows }: DataTable): string
   const heading = Array.from({ length: depth }, (_, line) =>
     words.map((list) => list[line - depth + list.length] ?? ""),
   );
-  const cells = [...heading, ...rows.map((row) => row.map((cell) => printable(String(cell))))];
-  const widths = header.map((_, at) => cells.reduce((most, row) => Math.max(most, row[at].length), 0));
-  const lines = cells.map((row) =>
-    row
-      .map((cell, at) => cell.padEnd(widths[at]))
-      .join("  ")
-      .trimEnd(),
-  );
-  return [title, caption, "", ...lines].join("\n");
+  const lines = textTable([...heading, ...rows.map((row) => row.map(String))], () => false, "");
+  return printable([title, caption, "", ...lines].join("\n"));
 }
 
 export function printPending(pending: Pending, { json, dryRun }: { json?: boolean; dryRun?: boolean }): void {

@@ -1,76 +1,55 @@
-import { parse } from "node:path";
-import { InputError } from "../../core/errors.ts";
-import { optionName } from "../../core/options.ts";
-import { FEATURE_OPTIONS } from "../../data/check-options.ts";
-import { choiceTable, friedmanTable, methodTable } from "../../report/study/study-tables.ts";
-import { EXECUTION_OPTIONS, pick } from "../../study/execution.ts";
-import type { StudyResult } from "../../study/result.ts";
-import { type LabelledSet, type StudyOptions, study } from "../../study/study.ts";
-import { STUDY_TABLES, studyCsvFiles } from "../../study/study-tables.ts";
-import { checkOutDir, writeOutDir } from "../out-dir.ts";
-import { printNotes, printWarnings, withProgress } from "../progress.ts";
-import { runOptions } from "../run-options.ts";
-import { pickTableFlags, readTableArgument, type TableFlags } from "../table-options.ts";
+import { asFlag, inputError, reword } from "../../core/messages.ts";
+import { firstChanged, pick } from "../../options/sets.ts";
+import { FILE, STUDY } from "../../options/table.ts";
+import { choiceTable, comparisonTable, friedmanTable, methodTable } from "../../report/study/study-tables.ts";
+import type { StudyComparison, StudyResult } from "../../study/result.ts";
+import { builtInSets, type StudyLists, studySources } from "../../study/study.ts";
+import { STUDY_FILES, studyCsvFiles } from "../../study/study-tables.ts";
+import type { OutputFlags } from "../flags.ts";
+import { jsonLine, openOutDir, reportOn } from "../out/out-dir.ts";
+import { printMessages, withProgress } from "../progress.ts";
 import { figureFiles, formatTable, printPending } from "./output.ts";
+import { type FileFlags, namesOf, sourcesOf } from "./sets.ts";
 
-type Flags = TableFlags & StudyOptions & { json?: boolean };
+type Flags = FileFlags & StudyLists & OutputFlags;
 
-/** A file's name, less its extension and any `.gz`. */
-function nameOf(file: string): string {
-  return file === "-" ? "stdin" : parse(file.replace(/\.gz$/i, "")).name;
+function checkSets(files: string[], flags: Flags): void {
+  if (files.length > 0 && flags.truth === undefined)
+    throw inputError("bad-column")`A study needs known classes. Name their column with --truth.`;
+  const stray = files.length === 0 && firstChanged(flags, FILE);
+  if (stray) throw inputError("conflicting-options")`${stray} is for files. Name one, or leave it out.`;
 }
 
-async function readSets(files: string[], flags: Flags): Promise<LabelledSet[]> {
-  if (flags.truth === undefined)
-    throw new InputError("A study needs known classes. Name their column with --truth.");
-  const sets: LabelledSet[] = [];
-  for (const file of files) {
-    const name = nameOf(file);
-    const rows = await readTableArgument(file, flags, { quiet: true }).catch((error) => {
-      throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
-    });
-    printNotes(rows.notes.map((note) => `${name}: ${note}`));
-    sets.push({ name, rows });
-  }
-  return sets;
-}
-
-/** The table options for the built-in sets, which bring their own classes and are read from no file. */
-function builtInOptions({ truth: _, ...flags }: TableFlags): StudyOptions {
-  const stray = Object.keys(flags).find((name) => !(FEATURE_OPTIONS as readonly string[]).includes(name));
-  if (stray) throw new InputError(`${optionName(stray)} is for files. Name one, or leave it out.`);
-  return flags;
-}
-
-async function outFiles(result: StudyResult): Promise<Record<string, string>> {
-  const { report } = await import("../../report/report.ts");
+async function outFiles(result: StudyResult | StudyComparison): Promise<Record<string, string>> {
   const { studyPage } = await import("../../report/study/study-page.ts");
   return {
-    "study.json": `${JSON.stringify(result)}\n`,
+    "study.json": jsonLine(result),
     ...studyCsvFiles(result),
     ...(await figureFiles(studyPage(result))),
-    "report.html": await report(result),
+    "report.html": await reportOn(result),
   };
 }
 
 export async function runStudy(files: string[], flags: Flags): Promise<void> {
-  const inputs = [...files, flags.annotations];
-  const names = ["study.json", "report.html", ...Object.keys(STUDY_TABLES).map((name) => `${name}.csv`)];
-  if (flags.out !== undefined) checkOutDir(flags.out, names, inputs);
-  const sets = files.length > 0 ? await readSets(files, flags) : undefined;
+  const names = ["study.json", "report.html", ...STUDY_FILES];
+  const write = await openOutDir("study", flags, names, [...files, flags.annotations]);
+  checkSets(files, flags);
+  const sources = files.length > 0 ? await sourcesOf(files, namesOf(files), flags) : builtInSets();
   const options = {
-    ...(sets ? {} : builtInOptions(pickTableFlags(flags))),
-    ...runOptions(flags),
-    ...pick(flags, EXECUTION_OPTIONS),
+    ...pick(flags, STUDY),
+    // The built-in sets bring their own classes.
+    truth: files.length > 0 ? flags.truth : undefined,
     // A local study keeps no runs, so its folder takes a study with other settings, as that of `run` does.
     out: flags.executor === "slurm" ? flags.out : undefined,
   };
-  const result = await withProgress((onProgress) => study(sets, { ...options, onProgress }));
+  const result = await withProgress((onProgress) => studySources(sources, { ...options, onProgress }));
   if ("scripts" in result) return printPending(result, flags);
-  printWarnings(result.warnings);
-  if (flags.out !== undefined) writeOutDir(flags.out, await outFiles(result), inputs);
-  const tables = [choiceTable, methodTable, friedmanTable];
-  console.log(
-    flags.json ? JSON.stringify(result) : tables.map((table) => formatTable(table(result))).join("\n\n"),
-  );
+  printMessages(reword(result, asFlag).messages);
+  for (const study of "studies" in result ? result.studies : []) reword(study, asFlag);
+  await write(() => outFiles(result));
+  const tables =
+    "studies" in result
+      ? [comparisonTable(result)]
+      : [choiceTable(result), methodTable(result), friedmanTable(result)];
+  process.stdout.write(flags.json ? jsonLine(result) : `${tables.map(formatTable).join("\n\n")}\n`);
 }

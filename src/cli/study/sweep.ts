@@ -1,37 +1,42 @@
-import { basename } from "node:path";
+import { asFlag, reword } from "../../core/messages.ts";
+import { pick } from "../../options/sets.ts";
+import { SWEEP } from "../../options/table.ts";
 import { combinationTable } from "../../report/study/sweep-summary.ts";
-import { EXECUTION_OPTIONS, pick } from "../../study/execution.ts";
-import { AXES, type SweepResult } from "../../study/result.ts";
-import { SHARED_OPTIONS, type SweepOptions, sweep } from "../../study/sweep.ts";
-import { checkOutDir, writeOutDir } from "../out-dir.ts";
-import { printWarnings, withProgress } from "../progress.ts";
-import { readTableArgument, type TableFlags } from "../table-options.ts";
+import type { SweepResult } from "../../study/result.ts";
+import { type SweepOptions, sweepSources } from "../../study/sweep.ts";
+import type { OutputFlags } from "../flags.ts";
+import { jsonLine, openOutDir, reportOn } from "../out/out-dir.ts";
+import { printMessages, withProgress } from "../progress.ts";
 import { figureFiles, formatTable, printPending } from "./output.ts";
+import { type FileFlags, namesOf, sourcesOf } from "./sets.ts";
 
-type Flags = TableFlags & SweepOptions & { json?: boolean };
+type Flags = FileFlags & SweepOptions & OutputFlags;
 
-/** Without the timings, the same command prints the same bytes. */
+/** Without the timings and the memory, the same command prints the same bytes. */
 function toJson(result: SweepResult): string {
-  return JSON.stringify({ ...result, runs: result.runs.map(({ seconds: _, ...run }) => run) });
+  return jsonLine({ ...result, runs: result.runs.map(({ seconds: _, peakMemoryMb: __, ...run }) => run) });
 }
 
 /** All but `sweep.csv`, which the library writes. */
-async function outFiles(result: SweepResult, fileName?: string): Promise<Record<string, string>> {
-  const { report } = await import("../../report/report.ts");
+async function outFiles(result: SweepResult, files: string[], flags: Flags): Promise<Record<string, string>> {
   const { sweepPage } = await import("../../report/study/sweep-page.ts");
-  return { ...(await figureFiles(sweepPage(result))), "report.html": await report(result, { fileName }) };
+  return { ...(await figureFiles(sweepPage(result))), "report.html": await reportOn(result, files, flags) };
 }
 
-export async function runSweep(file: string, flags: Flags): Promise<void> {
-  const inputs = [file, flags.annotations];
-  if (flags.out !== undefined) checkOutDir(flags.out, ["sweep.csv", "report.html"], inputs);
-  const table = await readTableArgument(file, flags);
-  const options = pick(flags, [...AXES, "seeds", ...SHARED_OPTIONS, ...EXECUTION_OPTIONS]);
-  const result = await withProgress((onProgress) => sweep(table, { ...options, onProgress }));
+export async function runSweep(files: string[], flags: Flags): Promise<void> {
+  const write = await openOutDir(
+    "sweep",
+    flags,
+    ["report.html"],
+    [...files, flags.annotations],
+    ["sweep.csv"],
+  );
+  const sources = await sourcesOf(files, files.length > 1 ? namesOf(files) : [""], flags);
+  const result = await withProgress((onProgress) =>
+    sweepSources(sources, { ...pick(flags, SWEEP), onProgress }),
+  );
   if ("scripts" in result) return printPending(result, flags);
-  printWarnings(result.warnings);
-  if (flags.out !== undefined) {
-    writeOutDir(flags.out, await outFiles(result, file === "-" ? undefined : basename(file)), inputs);
-  }
-  console.log(flags.json ? toJson(result) : formatTable(combinationTable(result)));
+  printMessages(reword(result, asFlag).messages);
+  await write(() => outFiles(result, files, flags));
+  process.stdout.write(flags.json ? toJson(result) : `${formatTable(combinationTable(result))}\n`);
 }

@@ -1,34 +1,44 @@
-import { InputError } from "../../core/errors.ts";
-import { checkSettings, type Settings } from "../../easiness/settings.ts";
-import { formatCurves, formatEasiness } from "../../easiness/summary.ts";
+import { formatCsv } from "../../core/csv.ts";
+import { asFlag, inputError, reword } from "../../core/messages.ts";
+import { curvesGrid, scoresGrid } from "../../easiness/grids.ts";
+import type { ValidateResult } from "../../easiness/result.ts";
+import { checkEasinessOptions } from "../../easiness/settings.ts";
 import { validate } from "../../easiness/validate.ts";
-import { printWarnings, withProgress } from "../progress.ts";
-import { readTableArgument, type TableFlags } from "../table-options.ts";
+import { pick } from "../../options/sets.ts";
+import { EASINESS } from "../../options/table.ts";
+import type { OutputFlags } from "../flags.ts";
+import type { TableFlags } from "../input.ts";
+import { readInputFile } from "../input.ts";
+import type { FileMakers } from "../out/out-dir.ts";
+import { jsonLine, openResultDir, reportOn } from "../out/out-dir.ts";
+import { printMessages, withProgress } from "../progress.ts";
+import { formatCurves, formatEasiness } from "./summary.ts";
 
-interface Flags extends TableFlags, Settings {
-  clusters: string[];
-  json?: boolean;
-  out?: string;
-  profile?: boolean;
-}
-
-export async function run(file: string, flags: Flags): Promise<void> {
-  const { clusters, classifier, epsilon, delta, repeats, seed, threads, out } = flags;
-  const settings = checkSettings({ classifier, epsilon, delta, repeats, seed, threads });
+export async function run(
+  file: string,
+  flags: TableFlags & OutputFlags & { clusters?: string[] },
+): Promise<void> {
+  const { clusters = [] } = flags;
+  const settings = checkEasinessOptions(pick(flags, EASINESS));
   if (clusters.length === 0)
-    throw new InputError("--clusters needs the names of columns, such as --clusters A,B.");
-  const write =
-    out === undefined ? null : (await import("./folder.ts")).openFolder(out, file, flags.annotations);
+    throw inputError("bad-option")`--clusters needs the names of columns, such as --clusters A,B.`;
+  const files: FileMakers<ValidateResult> = {
+    "result.json": jsonLine,
+    "scores.csv": (result) => formatCsv(...scoresGrid(result)),
+    "curves.csv": (result) => formatCsv(...curvesGrid(result)),
+    "report.html": (result) => reportOn(result, file, flags),
+  };
+  const write = await openResultDir("validate", flags, files, [file, flags.annotations]);
   await withProgress(async (onProgress, enter) => {
     enter("read");
-    const table = await readTableArgument(file, flags, { holdOut: clusters });
-    printWarnings(table.warnings);
+    const table = await readInputFile(file, flags, { holdOut: clusters });
+    printMessages(table.messages);
     const result = await validate(table, { ...settings, clusters: table.heldOut ?? clusters, onProgress });
     enter("write");
-    printWarnings(result.warnings.slice(table.warnings.length));
-    await write?.(result);
+    printMessages(reword(result, asFlag).messages?.filter((each) => !table.messages.includes(each)));
+    await write(result);
     process.stdout.write(
-      `${flags.json ? JSON.stringify(result) : `${formatEasiness(result)}\n\n${formatCurves(result)}`}\n`,
+      flags.json ? jsonLine(result) : `${formatEasiness(result)}\n\n${formatCurves(result)}\n`,
     );
   }, flags);
 }

@@ -1,0 +1,152 @@
+// The library's calls, with replies that a data frame is easily made of. A missing label is −1.
+import type { Grid } from "../../core/csv.ts";
+import { type Message, notesOf, reword, type Warned, type Wording } from "../../core/messages.ts";
+import type { Control } from "../../core/progress.ts";
+import type { ValidateOptions } from "../../easiness/result.ts";
+import type { PredictResult } from "../../model/predict.ts";
+import type { OptionSet } from "../../options/sets.ts";
+import { CLUSTER, PREDICT, SWEEP, VALIDATE } from "../../options/table.ts";
+import type { Rows } from "../../prepare/table.ts";
+import { associationsGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
+import { cluster } from "../../run/pipeline.ts";
+import { type Clustering, withoutModel } from "../../run/result.ts";
+import { placesOf } from "../../run/tables.ts";
+import { verdictOf } from "../../run/verdict.ts";
+
+/** What a call is given. `stored` is the JSON of an earlier reply's model or result. */
+export interface Given {
+  rows(): Rows;
+  options: Control;
+  stored: string;
+  wording: Wording;
+}
+
+interface Call {
+  options: OptionSet;
+  run(given: Given): Promise<object>;
+}
+
+function tablesOf(grids: Record<string, Grid>): Record<string, object> {
+  const toColumns = ([header, rows]: Grid): object =>
+    Object.fromEntries(header.map((name, at) => [name, rows.map((row) => row[at] ?? null)]));
+  return Object.fromEntries(Object.entries(grids).map(([name, grid]) => [name, toColumns(grid)]));
+}
+
+function warningsOf(result: Warned, wording: Wording): object {
+  const { messages = [], warnings } = reword(result, wording);
+  return { warnings: messages.map(({ code }: Message, at) => ({ code, text: warnings[at] })) };
+}
+
+function perRow({
+  labels,
+  confidence,
+  outliers = [],
+}: Pick<PredictResult, "labels" | "confidence" | "outliers">): object {
+  return {
+    labels: new Int32Array(labels.length).map((_, row) => labels[row] ?? -1),
+    confidence: new Float64Array(labels.length).map((_, row) => confidence[row] ?? Number.NaN),
+    outliers: Int32Array.from(outliers),
+  };
+}
+
+/** Per k from 2 in turn, each input row's value. */
+function byK<Values extends Int32Array | Float64Array>(
+  result: Clustering,
+  cuts: ArrayLike<number>[],
+  Type: new (length: number) => Values,
+  missing: number,
+): Values {
+  const places = placesOf(result);
+  const all = new Type(cuts.length * places.length);
+  for (const [at, cut] of cuts.entries())
+    for (let row = 0; row < places.length; row++)
+      all[at * places.length + row] = places[row] < 0 ? missing : cut[places[row]];
+  return all;
+}
+
+function clusterReply(result: Clustering, wording: Wording): object {
+  const { details, model } = result;
+  const { labelsByK, confidenceByK, consensus, table } = details;
+  const warnings = warningsOf(result, wording);
+  const { labels: _, confidence: __, names: ___, ...summary } = withoutModel(result);
+  const grids = {
+    clusters: clustersGrid,
+    markers: markersGrid,
+    associations: associationsGrid,
+    stability: stabilityGrid,
+  };
+  return {
+    ...perRow(result),
+    ...warnings,
+    summary: { ...summary, verdict: verdictOf(result) },
+    notes: notesOf(table.messages, wording),
+    model: model && JSON.stringify(model),
+    labelsByK: byK(result, labelsByK, Int32Array, -1),
+    confidenceByK:
+      confidenceByK &&
+      byK(result, confidenceByK, Float64Array, Number.NaN).map((value) => Math.round(1000 * value) / 1000),
+    consensus: consensus && { values: consensus.data, rows: Int32Array.from(consensus.inputRows) },
+    tables: tablesOf(
+      Object.fromEntries(Object.entries(grids).map(([name, gridOf]) => [name, gridOf(result)])),
+    ),
+  };
+}
+
+async function reportOn(result: unknown): Promise<string> {
+  return (await import("../../report/report.ts")).report(result as Clustering);
+}
+
+export const CALLS: Record<string, Call> = {
+  cluster: {
+    options: CLUSTER,
+    run: async ({ rows, options, wording }) => clusterReply(await cluster(rows(), options), wording),
+  },
+  predict: {
+    options: PREDICT,
+    async run({ rows, options, stored, wording }) {
+      const result = await (await import("../../model/predict.ts")).predict(
+        JSON.parse(stored),
+        rows(),
+        options,
+      );
+      return { ...perRow(result), ...warningsOf(result, wording) };
+    },
+  },
+  validate: {
+    options: VALIDATE,
+    async run({ rows, options, wording }) {
+      const [{ validate }, { curvesGrid, scoresGrid }] = await Promise.all([
+        import("../../easiness/validate.ts"),
+        import("../../easiness/grids.ts"),
+      ]);
+      const summary = await validate(rows(), options as ValidateOptions);
+      return {
+        summary,
+        ...warningsOf(summary, wording),
+        tables: tablesOf({ scores: scoresGrid(summary), curves: curvesGrid(summary) }),
+      };
+    },
+  },
+  sweep: {
+    options: SWEEP,
+    async run({ rows, options, wording }) {
+      const [{ sweep }, { sweepGrid }] = await Promise.all([
+        import("../../study/sweep.ts"),
+        import("../../study/sweep-grid.ts"),
+      ]);
+      const summary = await sweep(rows(), options as Parameters<typeof sweep>[1]);
+      if ("scripts" in summary) return { summary, tables: { runs: {} } };
+      return { summary, ...warningsOf(summary, wording), tables: tablesOf({ runs: sweepGrid(summary) }) };
+    },
+  },
+  /** A run's figures need its details, which are too large to send. The same run gives them again. */
+  reportAfresh: {
+    options: CLUSTER,
+    async run({ rows, options, wording }) {
+      const result = reword(await cluster(rows(), { ...options, confidenceByK: true }), wording);
+      return { ...perRow(result), html: await reportOn(result) };
+    },
+  },
+  report: { options: {}, run: async ({ stored }) => ({ html: await reportOn(JSON.parse(stored)) }) },
+  addGpu: { options: {}, run: async () => (await import("./add-gpu.ts")).addGpu() },
+};
