@@ -1,4 +1,4 @@
-// Builds dist/: the command and the library for Node, with every library but `webgpu` bundled in.
+// Builds dist/: the command and the library for Node, with every library but the optional ones bundled in.
 // `--all` adds the rest of the package: the browser export, the types and the third-party notices.
 import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -14,7 +14,7 @@ const common = { root, configFile: false, publicDir: false, logLevel: "warn" };
 const checks = { bundlerTimings: false };
 const output = { chunkFileNames: "chunks/[name]-[hash].js" };
 // What every run needs is one file: Node takes about a millisecond to load each.
-const everyRun = { name: "run", test: /src[\\/](cluster[\\/]cluster|data[\\/]read-table)\.ts$/ };
+const everyRun = { name: "run", test: /src[\\/](run[\\/]pipeline|prepare[\\/]read-table)\.ts$/ };
 // Less text, in one byte a character, is quicker to parse. Names stay, for stack traces.
 const compact = { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } };
 const shebang = (chunk) => (chunk.fileName === "cli.js" ? "#!/usr/bin/env node" : "");
@@ -53,7 +53,8 @@ if (all) {
     [{ filePath: join(root, "src/index.ts"), output: { noBanner: true, exportReferencedTypes: false } }],
     { preferredConfigPath: join(root, "tsconfig.json") },
   );
-  writeFileSync(join(root, "dist/index.d.ts"), types);
+  const { withOptionHelp } = await import("./lib/option-help.mjs");
+  writeFileSync(join(root, "dist/index.d.ts"), await withOptionHelp(types));
 
   const modules = [...node.output, ...browser.output].flatMap((chunk) => chunk.moduleIds ?? []);
   writeFileSync(

@@ -33,6 +33,9 @@ step("lint");
 step("typecheck");
 testStep("test");
 testStep("test:slurm");
+testStep("test:deno");
+testStep("test:python");
+testStep("test:r");
 
 if (failedSteps.length > 0) console.log(`Failed: ${failedSteps.join(", ")}`);
 console.log(`${passed} passed, ${failed} failed`);

@@ -7,36 +7,58 @@ import { fileURLToPath } from "node:url";
 import { rolldown } from "rolldown";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const COMPILER_FLAGS = ["-O3", "--enable", "simd", "--runtime", "stub", "--noAssert", "--use", "abort="];
+const COMPILER_FLAGS = "-O3 --enable simd --runtime stub --noAssert --use abort= --bindings raw".split(" ");
 // These warn of 64-bit addresses and of vectors passed to JavaScript, which we never use; they would bury an error.
 const QUIET_FLAGS = ["--disableWarning", "112", "--disableWarning", "201"];
 
-/** Compiles the AssemblyScript module in `folder`, unless `build/` holds the same sources compiled. */
-async function compileWasm(folder) {
-  const hash = createHash("sha256").update(COMPILER_FLAGS.join(" "));
-  for (const name of readdirSync(join(root, "wasm"), { recursive: true }).sort()) {
-    const path = join(root, "wasm", name);
-    const used = name.startsWith(basename(folder)) || name.startsWith("common");
-    if (used && name.endsWith(".ts")) hash.update(readFileSync(path));
-  }
-  const output = join(root, "build", `${basename(folder)}-${hash.digest("hex").slice(0, 12)}.wasm`);
-  if (!existsSync(output)) {
-    const { default: asc } = await import("assemblyscript/asc");
-    const pending = `${output}.${process.pid}.${Math.random()}`;
-    mkdirSync(dirname(output), { recursive: true });
-    const { error, stderr } = await asc.main(
-      [join(folder, "index.ts"), "-o", "out.wasm", ...COMPILER_FLAGS, ...QUIET_FLAGS],
-      {
-        writeFile: (_name, bytes) => writeFileSync(pending, bytes),
-      },
-    );
-    if (error) throw new Error(`${folder}: ${stderr.toString() || error.message}`);
-    renameSync(pending, output);
-  }
-  return readFileSync(output);
+/** The compiler's declarations of a module's exports, as the types of `wasm:name`. */
+function typesOf(declarations) {
+  const [namespace] = declarations.match(/^declare namespace __AdaptedExports \{.*?^\}/ms);
+  return `import type { WasmCode } from "../src/runtime/wasm.ts";
+${namespace}
+export type Exports = typeof __AdaptedExports;
+declare const code: WasmCode<Exports>;
+export default code;
+`;
 }
 
-/** `import base64 from "wasm:kernels"` gives `wasm/kernels/index.ts`, compiled. */
+/** Writes a file whole, since other processes may be building too. */
+function publish(path, contents) {
+  const pending = `${path}.${process.pid}.${Math.random()}`;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(pending, contents);
+  renameSync(pending, path);
+}
+
+/** Compiles the AssemblyScript module `wasm/name`, unless `build/` holds the same sources compiled. */
+async function compileWasm(name) {
+  const hash = createHash("sha256").update(COMPILER_FLAGS.join(" "));
+  for (const file of readdirSync(join(root, "wasm"), { recursive: true }).sort()) {
+    const used = file.startsWith(name) || file.startsWith("common");
+    if (used && file.endsWith(".ts")) hash.update(readFileSync(join(root, "wasm", file)));
+  }
+  const output = join(root, "build", `${name}-${hash.digest("hex").slice(0, 12)}`);
+  if (!existsSync(`${output}.wasm`)) {
+    const { default: asc } = await import("assemblyscript/asc");
+    const made = {};
+    const { error, stderr } = await asc.main(
+      [join(root, "wasm", name, "index.ts"), "-o", "out.wasm", ...COMPILER_FLAGS, ...QUIET_FLAGS],
+      { writeFile: (file, contents) => Object.assign(made, { [basename(file)]: contents }) },
+    );
+    if (error) throw new Error(`wasm/${name}: ${stderr.toString() || error.message}`);
+    publish(`${output}.types`, typesOf(made["out.d.ts"]));
+    publish(`${output}.wasm`, made["out.wasm"]);
+  }
+  publish(join(root, "build", `${name}.d.ts`), readFileSync(`${output}.types`));
+  return readFileSync(`${output}.wasm`);
+}
+
+/** Compiles every module, so that the type checker finds their types. */
+export async function compileAllWasm() {
+  for (const name of readdirSync(join(root, "wasm"))) if (name !== "common") await compileWasm(name);
+}
+
+/** `import code from "wasm:kernels"` gives `wasm/kernels/index.ts`, compiled. */
 function wasmPlugin() {
   const modules = new Map();
   return {
@@ -45,16 +67,29 @@ function wasmPlugin() {
     resolveId: (id) => (id.startsWith("wasm:") ? `\0${id}` : null),
     async load(id) {
       if (!id.startsWith("\0wasm:")) return null;
-      if (!modules.has(id)) modules.set(id, compileWasm(join(root, "wasm", id.slice("\0wasm:".length))));
+      if (!modules.has(id)) modules.set(id, compileWasm(id.slice("\0wasm:".length)));
       return `export default "${(await modules.get(id)).toString("base64")}";`;
     },
   };
 }
 
+const HDF5 = /formats\/hdf5\.ts$/;
+const RARE_READERS = /formats\/(xlsx|parquet|npy|matrix-market|tenx|gct|geo|arff|word-vectors)\.ts$/;
+const OTHER_METHODS = /(pairwise\/pairwise|spectral\/spectral)\.ts$/;
+/** A script is one file, so all that it could import would load with it. Per worker, what it goes without. */
+const LEFT_OUT = {
+  "hdf5-worker.ts": [OTHER_METHODS],
+  "binary-worker.ts": [HDF5, OTHER_METHODS],
+  "run-worker.ts": [HDF5, RARE_READERS, /^\.\/easiness\.ts$/, OTHER_METHODS],
+};
+
 /** The files bundled into scripts so far, for the licence notices. */
 export const scriptModules = new Set();
 
-/** `import script from "./worker.ts?script"` gives that module and its imports as one classic script. */
+/**
+ * `import script from "./worker.ts?script"` gives that module and its imports as one classic script. The report's
+ * runs in a browser, wherever the report was written.
+ */
 function scriptPlugin(platform) {
   return {
     name: "stablek:script",
@@ -67,8 +102,11 @@ function scriptPlugin(platform) {
     async load(id) {
       if (!id.startsWith("\0script:")) return null;
       const input = id.slice("\0script:".length, -".js".length);
-      const bundle = await rolldown({ input, platform, plugins: embed(platform) });
-      const format = platform === "node" ? "cjs" : "iife";
+      const target = input.endsWith(join("report", "main.ts")) ? "browser" : platform;
+      const external = LEFT_OUT[basename(input)] ?? [HDF5, RARE_READERS];
+      const transform = { define: { "import.meta.url": "undefined" } };
+      const bundle = await rolldown({ input, platform: target, external, transform, plugins: embed(target) });
+      const format = target === "node" ? "cjs" : "iife";
       const { output } = await bundle.generate({ format, minify: true, codeSplitting: false });
       for (const file of output[0].moduleIds) scriptModules.add(file);
       await bundle.close();
@@ -77,16 +115,32 @@ function scriptPlugin(platform) {
   };
 }
 
-/** `import code from "./kernel.wgsl"` gives the shader's text. */
+/** `import code from "./kernel.wgsl"` gives the shader's text, without its comments and indents. */
 const shaderPlugin = {
   name: "stablek:shader",
   enforce: "pre",
-  load: (id) => (id.endsWith(".wgsl") ? `export default ${JSON.stringify(readFileSync(id, "utf8"))};` : null),
+  load: (id) =>
+    id.endsWith(".wgsl")
+      ? `export default ${JSON.stringify(readFileSync(id, "utf8").replace(/^ +| *\/\/.*/gm, ""))};`
+      : null,
+};
+
+/** ml-matrix is published as one CommonJS file, of which nothing can be left out. Its sources are modules. */
+const matrixPlugin = {
+  name: "stablek:ml-matrix",
+  enforce: "pre",
+  resolveId: (id) => (id === "ml-matrix" ? join(root, "node_modules/ml-matrix/src/index.js") : null),
+};
+
+/** stdlib is CommonJS, which a bundler must assume to have effects, and so keeps even where nothing calls it. */
+const stdlibPlugin = {
+  name: "stablek:stdlib",
+  transform: (_code, id) => (id.includes("@stdlib") ? { moduleSideEffects: false } : null),
 };
 
 const wasm = wasmPlugin();
 
 /** The plugins that any bundle of the source needs; `platform` is "node" or "browser". */
 export function embed(platform) {
-  return [wasm, shaderPlugin, scriptPlugin(platform)];
+  return [wasm, shaderPlugin, matrixPlugin, stdlibPlugin, scriptPlugin(platform)];
 }

@@ -9,5 +9,8 @@ await orExit(ensureBuilt);
 if (process.env.npm_lifecycle_event === "start" && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
 
 process.argv[1] = join(root, "dist/cli.js");
-if (process.argv.length === 2) process.argv.push("run", join(root, "data/iris.csv"), "--truth", "class");
+if (process.argv.length === 2) {
+  console.log("Clustering the example table data/iris.csv. For your own: npm start -- run FILE\n");
+  process.argv.push("run", join(root, "data/iris.csv"), "--truth", "class");
+}
 await import("../dist/cli.js");

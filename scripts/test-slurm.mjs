@@ -3,13 +3,18 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { startCluster } from "../test/slurm/cluster.mjs";
-import { root } from "./lib/programs.mjs";
+import { ensureChromium } from "./lib/browsers.mjs";
+import { ensureVulkanLoader, root } from "./lib/programs.mjs";
 import { ensureBuilt, orExit } from "./lib/setup.mjs";
 
-await orExit(ensureBuilt);
+await orExit(() => {
+  ensureChromium();
+  ensureVulkanLoader();
+  ensureBuilt();
+});
 const cluster = await orExit(startCluster);
 try {
-  const env = { ...cluster.env, STABLEK_SLURM_TESTS: "1" };
+  const env = { ...cluster.env, STABLEK_SUITE: "slurm" };
   const args = [join(root, "node_modules/vitest/vitest.mjs"), "run", ...process.argv.slice(2)];
   const vitest = spawn(process.execPath, args, { cwd: root, env, stdio: "inherit" });
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => vitest.kill(signal));

@@ -27,6 +27,18 @@ export function findChromium() {
   );
 }
 
+/** `STABLEK_FIREFOX`, or Firefox from PATH or from where macOS and Windows install it. */
+export function findFirefox() {
+  return (
+    process.env.STABLEK_FIREFOX ||
+    findProgram("firefox-esr", "firefox") ||
+    [
+      "/Applications/Firefox.app/Contents/MacOS/firefox",
+      join(process.env.ProgramFiles ?? "C:\\Program Files", "Mozilla Firefox/firefox.exe"),
+    ].find(existsSync)
+  );
+}
+
 /** Runs a program to its end and returns its standard output. Its other output shows only if it fails. */
 export function quietly(program, args, options = {}) {
   const done = spawnSync(program, args, { encoding: "utf8", maxBuffer: 1 << 28, ...options });

@@ -1,0 +1,58 @@
+"""AnnData in and out, by scanpy's conventions. The package anndata itself is not needed."""
+
+from typing import Any, Protocol, runtime_checkable
+
+import pandas as pd
+
+from ._engine import InputError
+from ._results import Result
+from ._tables import Table, to_table
+
+
+@runtime_checkable
+class AnnData(Protocol):
+    obs: Any
+    obsm: Any
+    uns: Any
+
+    def copy(self) -> Any: ...
+
+
+def _choose(adata: Any, layer: str | None, use_rep: str | None, use_raw: bool) -> tuple[Any, Any]:
+    """The matrix and its columns' names."""
+    if (layer is not None) + (use_rep is not None) + use_raw > 1:
+        raise InputError("Give only one of `layer`, `use_rep` and `use_raw`.")
+    for argument, name, held in (("layer", layer, adata.layers), ("use_rep", use_rep, ["X", *adata.obsm])):
+        if name is not None and name not in held:
+            raise InputError(f"There is no {name!r} (`{argument}`). There are: {', '.join(map(str, held)) or 'none'}.")
+    if use_rep not in (None, "X"):
+        matrix = adata.obsm[use_rep]
+        return matrix, pd.Index([f"{use_rep}.{at + 1}" for at in range(matrix.shape[1])])
+    source = adata.raw if use_raw else adata
+    matrix = None if source is None else source.X if layer is None else source.layers[layer]
+    if matrix is None:
+        raise InputError(f"The AnnData has no {'raw (`use_raw`)' if use_raw else 'X. Give `layer` or `use_rep`'}.")
+    return (matrix.to_memory() if hasattr(matrix, "to_memory") else matrix), source.var_names
+
+
+def anndata_table(adata: AnnData, layer: str | None, use_rep: str | None, use_raw: bool, key: str) -> Table:
+    matrix, features = _choose(adata, layer, use_rep, use_raw)
+    return to_table(matrix, features, adata.obs.drop(columns=[key, f"{key}_confidence"], errors="ignore"))
+
+
+def annotate(adata: AnnData, result: Result, key: str, source: dict[str, Any]) -> None:
+    """All that it writes can be saved as h5ad."""
+    adata.obs[key] = pd.Categorical.from_codes(
+        result.labels["cluster"].to_numpy(), pd.Index(list(map(str, range(result.k))))
+    )
+    adata.obs[f"{key}_confidence"] = result.labels["confidence"].to_numpy()
+    adata.uns.pop(f"{key}_colors", None)
+    settings = {**result.summary["options"], **source}
+    adata.uns[key] = {
+        "params": {name: value for name, value in settings.items() if value is not None},
+        "k": result.k,
+        "verdict": result.verdict,
+        "outliers": result.labels["outlier"].to_numpy().nonzero()[0],
+        "markers": result.markers,
+        "stability": result.stability.astype(float).reset_index(),
+    }

@@ -1,0 +1,105 @@
+"""The library's calls."""
+
+from collections.abc import Mapping, Sequence
+from inspect import cleandoc
+from typing import Any, Unpack, overload
+
+import pandas as pd
+
+from . import _options
+from ._anndata import AnnData, anndata_table, annotate
+from ._engine import InputError, call
+from ._options import ClusterOptions, SweepOptions, ValidateOptions
+from ._results import Result, Sweep, Validation
+from ._tables import Table, to_labels, to_options, to_table
+
+
+def _table(data: Any, annotations: pd.DataFrame | None = None) -> Table:
+    return (
+        anndata_table(data, None, None, False, "") if isinstance(data, AnnData) else to_table(data, None, annotations)
+    )
+
+
+@overload
+def cluster(
+    data: AnnData,
+    *,
+    layer: str | None = None,
+    use_rep: str | None = None,
+    use_raw: bool = False,
+    key_added: str = "stablek",
+    copy: bool = False,
+    random_state: int | None = None,
+    **options: Unpack[ClusterOptions],
+) -> Any: ...
+@overload
+def cluster(data: object, *, annotations: pd.DataFrame | None = None, **options: Unpack[ClusterOptions]) -> Result: ...
+def cluster(
+    data: Any,
+    *,
+    annotations: pd.DataFrame | None = None,
+    layer: str | None = None,
+    use_rep: str | None = None,
+    use_raw: bool = False,
+    key_added: str = "stablek",
+    copy: bool = False,
+    random_state: int | None = None,
+    **options: Unpack[ClusterOptions],
+) -> Any:
+    """Finds how many clusters the rows have, which rows go together, and how far to trust that.
+
+    An array, a sparse matrix or a data frame gives a `Result`. `annotations` are more columns that describe its rows.
+
+    An AnnData gets `obs[key_added]`, `obs[key_added + "_confidence"]` and `uns[key_added]`, in place or, with `copy`,
+    in a copy that is returned. It is clustered on `X`, or on a `layer`, on `use_rep` from `obsm`, or with `use_raw` on
+    `raw.X`. `random_state` is scanpy's name for `seed`.
+    """
+    if isinstance(data, AnnData):
+        table = anndata_table(data, layer, use_rep, use_raw, key_added)
+    elif layer or use_rep or use_raw or copy:
+        raise InputError("`layer`, `use_rep`, `use_raw` and `copy` are for an AnnData.")
+    else:
+        table = _table(data, annotations)
+    request = {"table": table.sent, "options": to_options({"seed": random_state, **options}, table.index)}
+    result = Result(call("cluster", "python", True, **request), table.index, request)
+    if not isinstance(data, AnnData):
+        return result
+    target = data.copy() if copy else data
+    annotate(target, result, key_added, {"layer": layer, "use_rep": use_rep, "use_raw": use_raw})
+    return target if copy else None
+
+
+def validate(
+    data: Any, clusters: Mapping[str, Any] | pd.DataFrame | Sequence[str], **options: Unpack[ValidateOptions]
+) -> Validation:
+    """Ranks clusterings of the same rows by how easy they are to learn.
+
+    `clusters` has a label per row under each name, or names columns of a data frame or of an AnnData's `obs`.
+    """
+    if isinstance(clusters, Mapping | pd.DataFrame):
+        given = clusters
+    else:
+        names = [clusters] if isinstance(clusters, str) else list(clusters)
+        frame = data.obs if isinstance(data, AnnData) else data
+        if lacking := [name for name in names if name not in getattr(frame, "columns", [])]:
+            raise InputError(f"There is no column {lacking[0]!r} (`clusters`).")
+        given, data = frame[names], frame.drop(columns=names) if frame is data else data
+    table = _table(data)
+    labels = {str(name): to_labels(own, table.index) for name, own in given.items()}
+    return Validation(
+        call("validate", table=table.sent, options={**to_options(options, table.index), "clusters": labels})
+    )
+
+
+def sweep(data: Any, **options: Unpack[SweepOptions]) -> Sweep:
+    """Clusters the rows on a grid of settings."""
+    table = _table(data)
+    return Sweep(call("sweep", table=table.sent, options=to_options(options, table.index)))
+
+
+for function, text in (
+    (cluster, _options.CLUSTER_HELP),
+    (validate, _options.VALIDATE_HELP),
+    (sweep, _options.SWEEP_HELP),
+):
+    function.__doc__ = cleandoc(function.__doc__ or "") + text

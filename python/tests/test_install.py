@@ -1,0 +1,50 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import stablek
+
+EXAMPLES = Path(os.environ["STABLEK_EXAMPLES"])
+ON_GPU = """import stablek
+result = stablek.cluster([[row % 2 * 99 + row % 7, row % 5] for row in range(60)], k=2, ensembles=4, backend="webgpu")
+print(result.summary["backend"]["name"], result.clusters["size"].tolist())"""
+
+
+def python(*args, **options):
+    return subprocess.run([sys.executable, *args], capture_output=True, text=True, **options)
+
+
+def test_the_wheel_is_typed_and_installed_outside_the_checkout(checkout):
+    folder = Path(stablek.__file__).parent
+    assert checkout not in folder.parents
+    assert (folder / "py.typed").exists()
+    assert "k_max" in stablek.cluster.__doc__
+
+
+def test_pip_installs_from_a_git_url(checkout, tmp_path):
+    url = f"git+{checkout.as_uri()}#subdirectory=python"
+    done = python("-m", "pip", "install", url, "--no-deps", "--no-build-isolation", "--target", tmp_path / "site")
+    assert done.returncode == 0, done.stderr
+    done = python(
+        "-m", "stablek", "run", checkout / "data/wine.csv", env={**os.environ, "PYTHONPATH": tmp_path / "site"}
+    )
+    assert "3 clusters" in done.stdout, done.stderr
+
+
+def test_one_command_adds_the_gpu_module(tmp_path, monkeypatch):
+    shutil.copytree(Path(stablek.__file__).parent, tmp_path / "stablek")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert "add-gpu" in python("-c", ON_GPU).stderr
+    assert python("-m", "stablek", "add-gpu").returncode == 0
+    done = python("-c", ON_GPU)
+    assert done.stdout == "webgpu [30, 30]\n", done.stderr
+
+
+@pytest.mark.parametrize("page", sorted(path.name for path in EXAMPLES.glob("*.example")) or ["none"])
+def test_the_examples_of_the_manual_run(page):
+    done = python(page, cwd=EXAMPLES)
+    assert done.returncode == 0, done.stderr

@@ -1,0 +1,122 @@
+import pickle
+
+import anndata
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import io, sparse
+
+import stablek
+
+GROUPS = np.repeat([0, 1, 2], 40)
+
+
+def assert_same(result, expected):
+    assert result.k == expected["k"]
+    assert result.labels["cluster"].tolist() == expected["labels"]
+    assert result.labels["confidence"].tolist() == expected["confidence"]
+
+
+@pytest.mark.parametrize(("seed", "dtype", "order"), [(1, "f8", "C"), (2, "f4", "F"), (3, "i2", "C"), (4, ">f8", "F")])
+def test_an_array_gives_what_the_command_gives(command, tmp_path, seed, dtype, order):
+    random = np.random.default_rng(seed)
+    rows = np.asarray(10 * (random.normal(size=(200, 3)) + 3 * random.integers(3, size=(200, 1))), dtype, order)
+    np.save(tmp_path / "rows.npy", rows.astype(rows.dtype.newbyteorder("<")))
+    assert_same(stablek.cluster(rows, seed=seed), command("run", tmp_path / "rows.npy", "--seed", str(seed)))
+
+
+@pytest.mark.parametrize("method", ["auto", "paper"])
+def test_a_frame_gives_what_the_command_gives(command, checkout, method):
+    path = checkout / "data/wine.csv"
+    result = stablek.cluster(pd.read_csv(path), truth="class", method=method)
+    expected = command("run", path, "--truth", "class", "--method", method)
+    assert_same(result, expected)
+    assert result.summary["accuracy"] == expected["accuracy"]
+
+
+def test_a_sparse_matrix_gives_what_the_command_gives(command, tmp_path):
+    random = np.random.default_rng(0)
+    counts = sparse.csr_array(random.poisson(random.gamma(0.2, 2, (3, 80))[GROUPS]))
+    io.mmwrite(tmp_path / "counts.mtx", counts)
+    expected = command("run", tmp_path / "counts.mtx")
+    assert expected["k"] == 3
+    assert_same(stablek.cluster(counts), expected)
+    assert_same(stablek.cluster(counts.tocsc()), expected)
+
+
+def test_a_frame_keeps_its_index_and_its_text_describes_the_clusters(blobs):
+    frame = pd.DataFrame(blobs, pd.MultiIndex.from_product([["é", "b"], range(60)]), list("wxyz"))
+    frame["site"] = pd.Categorical(np.array(["north", "south", "東"])[GROUPS])
+    frame["seen"] = pd.date_range("2020-01-01", periods=120)
+    frame.iloc[5, 0] = np.nan
+    result = stablek.cluster(frame, confidence_by_k=True, save_consensus=True)
+    assert result.labels.index.equals(frame.index)
+    assert result.labels["cluster"].tolist() == result.labels_by_k[3].tolist() == GROUPS.tolist()
+    assert result.confidence_by_k[3].tolist() == result.labels["confidence"].tolist()
+    assert result.clusters["size"].tolist() == [40, 40, 40]
+    assert result.markers.groupby("cluster")["feature"].first().tolist() == list("wxy")
+    assert result.associations.query("k == 3 and annotation == 'site'")["effect"].item() == pytest.approx(1)
+    assert result.consensus.index.equals(frame.index)
+    new = frame.iloc[::-7, ::-1]
+    assert result.predict(new)["cluster"].equals(result.labels["cluster"].iloc[::-7])
+
+
+def test_no_digit_is_lost_on_the_way(blobs):
+    assert stablek.cluster(1 + 1e-13 * blobs, prepare="none").labels["cluster"].tolist() == GROUPS.tolist()
+
+
+def test_a_row_that_is_left_out_keeps_its_place(blobs):
+    blobs[97, 1] = np.nan
+    result = stablek.cluster(blobs, missing="drop")
+    labels = result.labels
+    assert any("Dropped 1 row" in note for note in result.notes)
+    assert labels["cluster"].tolist() == [-1 if row == 97 else group for row, group in enumerate(GROUPS)]
+    assert labels["confidence"].isna().tolist() == [row == 97 for row in range(120)]
+
+
+def test_a_warning_is_one_of_python(blobs):
+    with pytest.warns(stablek.StableKWarning, match='scale="standard"') as caught:
+        stablek.cluster(blobs * [1000, 1, 1, 1], method="paper")
+    assert caught[0].filename == __file__
+
+
+def test_anndata_is_annotated_as_scanpy_does(blobs, tmp_path):
+    adata = anndata.AnnData(blobs, obsm={"X_two": blobs[:, :1]})
+    copy = stablek.cluster(adata, use_rep="X_two", key_added="two", copy=True)
+    assert copy.uns["two"]["k"] == 2
+    assert adata.obs.columns.empty
+    assert stablek.cluster(adata, random_state=3) is None
+    adata.write_h5ad(tmp_path / "cells.h5ad")
+    saved = anndata.read_h5ad(tmp_path / "cells.h5ad")
+    assert saved.obs["stablek"].dtype == "category"
+    assert saved.obs["stablek"].tolist() == list(map(str, GROUPS))
+    assert saved.obs["stablek_confidence"].min() > 0.5
+    assert saved.uns["stablek"]["params"]["seed"] == 3
+
+
+def test_the_report_shows_in_a_notebook_also_after_pickling(blobs, tmp_path):
+    result = stablek.cluster(pd.DataFrame(blobs, columns=["<b>w", "x", "y", "z"]))
+    stored = pickle.loads(pickle.dumps(result))
+    assert result.report(tmp_path / "report.html") == (tmp_path / "report.html").read_text()
+    assert len(result.report()) > len(stored.report())
+    for each in (result, stored):
+        assert "3 clusters" in each.report()
+        assert "<b>w" not in each.report()
+        assert each._repr_html_().count("<") == 2
+
+
+def test_validate_gives_what_the_command_gives(command, blobs, tmp_path):
+    frame = pd.DataFrame(blobs, columns=list("wxyz")).assign(right=GROUPS, wrong=np.arange(120) % 3)
+    frame.to_csv(tmp_path / "rows.csv", index=False)
+    expected = command("validate", tmp_path / "rows.csv", "--clusters", "right,wrong")
+    for result in (stablek.validate(frame, ["right", "wrong"]), stablek.validate(blobs, frame[["right", "wrong"]])):
+        assert result.summary["clusterings"] == expected["clusterings"]
+        assert result.scores.index[0] == "right"
+    assert "right" in result.report()
+
+
+def test_sweep_runs_a_grid_and_keeps_it(blobs, tmp_path):
+    result = stablek.sweep(blobs, k_max=[5, 8], seeds=2, out=tmp_path / "grid")
+    assert result.runs["k"].tolist() == [3] * 4
+    assert len(pd.read_csv(tmp_path / "grid/sweep.csv")) == 4
+    assert '"kMax":8' in result.report()

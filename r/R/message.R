@@ -1,0 +1,49 @@
+# What crosses to the engine and back. src/cli/bridge/message.ts describes the form.
+
+# Marks doubles or integers to cross as their bytes.
+binary <- function(values) structure(list(values), class = "stablek_binary")
+
+padding <- function(size) raw((-size) %% 8)
+
+write_message <- function(message, path) {
+  found <- new.env()
+  found$arrays <- list()
+  found$offset <- 0
+  refer <- function(value) {
+    if (!inherits(value, "stablek_binary")) {
+      if (is.list(value)) value[] <- lapply(value, refer)
+      return(value)
+    }
+    values <- value[[1]]
+    reference <- list(`$array` = if (is.integer(values)) "i4" else "f8", offset = found$offset, length = length(values))
+    found$arrays[[length(found$arrays) + 1]] <- values
+    found$offset <- found$offset + 8 * if (is.integer(values)) ceiling(length(values) / 2) else length(values)
+    reference
+  }
+  json <- jsonlite::toJSON(refer(message), auto_unbox = TRUE, null = "null", na = "null", digits = I(17))
+  text <- charToRaw(enc2utf8(json))
+  file <- file(path, "wb")
+  on.exit(close(file))
+  writeBin(length(text), file, endian = "little")
+  writeBin(c(text, padding(4 + length(text))), file)
+  for (values in found$arrays) {
+    writeBin(values, file, endian = "little")
+    if (is.integer(values)) writeBin(padding(4 * length(values)), file)
+  }
+}
+
+read_message <- function(path) {
+  file <- file(path, "rb")
+  on.exit(close(file))
+  size <- readBin(file, "integer", endian = "little")
+  text <- rawToChar(readBin(file, "raw", size))
+  Encoding(text) <- "UTF-8"
+  start <- 4 + size + length(padding(4 + size))
+  resolve <- function(value) {
+    if (!is.list(value) || is.data.frame(value)) return(value)
+    if (is.null(value[["$array"]])) return(lapply(value, resolve))
+    seek(file, start + value$offset)
+    readBin(file, if (value[["$array"]] == "i4") "integer" else "double", value$length, endian = "little")
+  }
+  resolve(jsonlite::parse_json(text, simplifyVector = TRUE, simplifyMatrix = FALSE))
+}

@@ -1,0 +1,75 @@
+# The calls. The engine counts clusters and rows from 0, and R from 1.
+
+from_one <- function(labels) replace(labels + 1L, labels < 0, NA)
+
+per_row <- function(reply, names) {
+  list(
+    cluster = stats::setNames(from_one(reply$labels), names),
+    confidence = stats::setNames(replace(reply$confidence, is.nan(reply$confidence), NA), names),
+    outliers = reply$outliers + 1L
+  )
+}
+
+to_frame <- function(columns) {
+  frame <- data.frame(lapply(columns, function(values) if (is.list(values)) logical() else values), check.names = FALSE)
+  if (!is.null(frame[["cluster"]])) frame$cluster <- frame$cluster + 1L
+  frame
+}
+
+by_k <- function(values, names, rows) {
+  if (!is.null(values)) matrix(values, rows, dimnames = list(names, seq_len(length(values) / rows) + 1))
+}
+
+to_consensus <- function(consensus, names) {
+  if (is.null(consensus)) return(NULL)
+  rows <- consensus$rows + 1L
+  labels <- if (is.null(names)) rows else names[rows]
+  matrix(consensus$values, length(rows), dimnames = list(labels, labels))
+}
+
+stablek <- function(x, ..., annotations = NULL) {
+  options <- list(...)
+  if (inherits(x, "dist") && is.null(options[["distance"]])) options$distance <- "precomputed"
+  request <- list(x = x, annotations = annotations, options = to_options(options))
+  table <- to_table(x, annotations)
+  reply <- call_engine("cluster", table = table, options = request$options)
+  names <- unclass(table$names)
+  summary <- reply$summary
+  fit <- c(
+    list(k = summary$k, verdict = summary$verdict),
+    per_row(reply, names),
+    list(
+      cluster_by_k = by_k(from_one(reply$labelsByK), names, table$rows),
+      confidence_by_k = by_k(reply$confidenceByK, names, table$rows),
+      consensus = to_consensus(reply$consensus, names)
+    ),
+    lapply(reply$tables, to_frame),
+    lapply(c(scores = "scores", accuracy = "accuracy", options = "options"), function(field) summary[[field]]),
+    list(notes = reply$notes, model = reply$model, request = request)
+  )
+  structure(fit, class = "stablek")
+}
+
+consensus_matrix <- function(fit, k = fit$k) {
+  if (!inherits(fit, "stablek")) fail("`fit` must be the result of stablek().")
+  if (!is.null(k) && !isTRUE(as.character(k) %in% colnames(fit$cluster_by_k))) {
+    fail(paste0("`k` must be one number from 2 to ", fit$options$kMax, ", or NULL for all members."))
+  }
+  options <- as.list(fit$request$options)
+  options[c("bootstrap", "validate")] <- NULL
+  options$save_consensus <- if (is.null(k)) TRUE else k
+  table <- to_table(fit$request$x, fit$request$annotations)
+  to_consensus(call_engine("cluster", table = table, options = options, warn = FALSE)$consensus, unclass(table$names))
+}
+
+predict.stablek <- function(object, newdata, type = c("cluster", "all"), ...) {
+  rows <- object
+  if (!missing(newdata)) {
+    if (is.null(object$model)) fail("Ready-made partitions (`from_labels`) give no model.")
+    table <- to_table(newdata, argument = "newdata")
+    reply <- call_engine("predict", table = table, stored = object$model, options = to_options(list(...)))
+    rows <- per_row(reply, unclass(table$names))
+  }
+  if (match.arg(type) == "cluster") return(rows$cluster)
+  data.frame(cluster = rows$cluster, confidence = rows$confidence, outlier = seq_along(rows$cluster) %in% rows$outliers)
+}

@@ -1,0 +1,15 @@
+\name{consensus_matrix}
+\alias{consensus_matrix}
+\title{The consensus matrix at one k}
+\description{
+For each two rows, the share of the members with that k that put them together. The matrices are too large to keep, so
+the same run is made again.
+}
+\usage{
+consensus_matrix(fit, k = fit$k)
+}
+\arguments{
+\item{fit}{The result of \code{\link{stablek}}.}
+\item{k}{The members' number of clusters, or \code{NULL} for all members.}
+}
+\value{A square matrix, named by the rows' names or numbers. Of a table that was summarised, it has the fitted rows.}

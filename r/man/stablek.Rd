@@ -1,0 +1,40 @@
+\name{stablek}
+\alias{stablek}
+\title{Find the clusters of a table}
+\description{
+Finds how many clusters the rows have, which rows go together, and how far to trust that. It needs Node 20.19 or later:
+on \code{PATH}, or named by \code{options(stablek.node = )} or the environment variable \code{STABLEK_NODE}.
+}
+\usage{
+stablek(x, ..., annotations = NULL)
+}
+\arguments{
+\item{x}{A matrix, a sparse \code{dgCMatrix}, a data frame or a \code{dist}. Rows are the items. A data frame's keys
+  and text columns describe the clusters, and are no features.}
+\item{...}{Any of the \link[=stablek_options]{options}, by name.}
+\item{annotations}{A data frame of more columns that describe the rows, matched by row name or else in order.}
+}
+\details{
+Bad input raises an error of class \code{stablek_input_error}, and doubts raise warnings of class
+\code{stablek_warning}. Each has a \code{code}. Long work shows a bar in an interactive session;
+\code{options(stablek.progress = )} overrides that.
+}
+\value{
+A list of class \code{stablek}. Clusters and rows are counted from 1.
+\item{k, verdict}{The number of clusters, and how far to trust it. 1 means no cluster structure.}
+\item{cluster, confidence}{Per row; \code{NA} for a row that was left out.}
+\item{outliers}{The rows that lie far from all others.}
+\item{cluster_by_k}{The labels at every k, a column each. \code{confidence_by_k} and \code{consensus} come with the
+  options \code{confidence_by_k} and \code{save_consensus}.}
+\item{clusters, markers, associations, stability, scores}{Data frames.}
+\item{accuracy}{With \code{truth}, the adjusted Rand index against it.}
+\item{options, notes}{The settings as used, and what was read and how it was prepared.}
+\item{model, request}{What \code{predict} and \code{consensus_matrix} need. The second holds \code{x}.}
+}
+\seealso{\code{\link{predict.stablek}}, \code{\link{plot.stablek}}, \code{\link{consensus_matrix}}}
+\examples{
+if (nzchar(Sys.which("node"))) {
+  fit <- stablek(iris[, 1:4])
+  table(fit$cluster, iris$Species)
+}
+}
