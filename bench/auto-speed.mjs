@@ -4,12 +4,13 @@ import { blobsFile } from "./lib/blobs.mjs";
 import { markdownTable } from "./lib/markdown.mjs";
 import { measureStablek, medianRun } from "./lib/measure.mjs";
 
-/** Rows, columns and clusters. Without clusters, the test for structure draws all of its references. */
+/** Rows, columns and clusters. Without clusters, every test for structure runs. At 2,000 rows, all are landmarks. */
 const WORKLOADS = [
   [150, 4, 8],
   [150, 4, 1],
   [1000, 8, 8],
   [1000, 8, 1],
+  [2000, 16, 8],
   [5000, 16, 8],
   [500, 5000, 8],
   [60, 20000, 3],

@@ -15,9 +15,10 @@ const FILES = [
 ];
 /** Tools that no GPU test runs. The WebAssembly travels compiled, in `build/`. */
 const UNUSED =
-  /^(@biomejs\/|@types\/|typescript$|assemblyscript$|lightningcss$|playwright-core$|dts-bundle-generator$)/;
-/** Inside a package: other systems' binaries, source maps and types. */
-const DEAD_WEIGHT = /webgpu\/dist\/(?!linux-x64)|-musl(\/|$)|\.map$|\.d\.[cm]?ts$/;
+  /^(@biomejs\/.*|@types\/.*|typescript|typedoc|assemblyscript|lightningcss|(playwright|puppeteer)-core|dependency-cruiser|dts-bundle-generator)$/;
+/** Inside a package: other systems' binaries, builds for browsers, source maps and types. */
+const DEAD_WEIGHT =
+  /webgpu\/dist\/(?!linux-x64)|-musl(\/|$)|musl_x64|h5wasm\/dist\/iife|\.map$|\.d\.[cm]?ts$/;
 
 /** The folders of the installed packages that the source and the tests need, from the lockfile. */
 function packageFolders() {
@@ -41,7 +42,7 @@ function assemble(folder) {
   for (const path of [...FILES, ...packageFolders()]) copy(join(root, path), path);
   cpSync(join(root, "build"), join(folder, "build"), {
     recursive: true,
-    filter: (path) => /(build|\.wasm)$/.test(path),
+    filter: (path) => /(build|\.wasm|\.types)$/.test(path),
   });
   copy(join(root, "bench/pack/run"), "run");
   copy(ensureVulkanLoader(), "lib/libvulkan.so.1");

@@ -1,5 +1,6 @@
 // Reading a CSV with `readTable` beside pandas' `read_csv`. Each side times its own call in a fresh process, so
 // start-up and imports are left out; memory is the whole process at its peak. `--install` installs pandas.
+// Target: at most 3 times pandas' time, and 5 times the matrix in memory.
 import { closeSync, existsSync, openSync, renameSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";

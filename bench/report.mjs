@@ -1,37 +1,35 @@
-// What report.html costs: its size, and the time to write it as a share of the run. Needs `npm run build`.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+// What markers and report.html cost beside a default run, each in a fresh process. Needs `npm run build`.
+// Targets: a report of at most 5 MB for 50,000 rows; at most 25% added to a run of 10,000 × 2,000.
 import { join } from "node:path";
-import { blobsFile } from "./lib/blobs.mjs";
+import { pathToFileURL } from "node:url";
+import { root } from "../scripts/lib/programs.mjs";
 import { markdownTable } from "./lib/markdown.mjs";
+import { measure } from "./lib/measure.mjs";
+import { atMost, verdict } from "./speed/tables.mjs";
+import { workload } from "./speed/workload.mjs";
 
-const WORKLOADS = [
-  [50_000, 16],
-  [500, 5000],
-  [2000, 768],
-];
+const WORKLOADS = { "50000x16": { megabytes: 5 }, "500x5000": {}, "10000x2000x12x0.3": { added: 25 } };
 
-const { cluster, readTable, report } = await import("../dist/index.js");
-const folder = mkdtempSync(join(tmpdir(), "stablek-bench-"));
+// Markers and associations are made in the last stage, "profiles". All of that stage is counted as theirs.
+const SCRIPT = `
+import { cluster, readTable, report } from ${JSON.stringify(pathToFileURL(join(root, "dist/index.js")))};
+let described = 0;
+const onProgress = ({ stage }) => stage === "profiles" && (described ||= performance.now());
+const result = await cluster(await readTable(process.argv[1], { truth: "class" }), { onProgress });
+const clustered = performance.now();
+const bytes = Buffer.byteLength(await report(result));
+console.log(JSON.stringify([described, clustered - described, performance.now() - clustered, bytes]));`;
 
-async function timed(work) {
-  const start = performance.now();
-  return [await work(), (performance.now() - start) / 1000];
-}
-
-const lines = [];
-for (const [rows, columns] of WORKLOADS) {
-  const file = blobsFile(rows, columns);
-  // The faster method: the share is smaller with `auto`.
-  const [result, run] = await timed(async () =>
-    cluster(await readTable(file, { truth: "class" }), { method: "paper", backend: "cpu" }),
-  );
-  const [bytes, writing] = await timed(async () => {
-    const page = Buffer.from(await report(result));
-    writeFileSync(join(folder, "report.html"), page);
-    return page.length;
-  });
-  lines.push([`${rows} × ${columns}`, run, writing, (100 * writing) / run, bytes / 1e6]);
-}
-rmSync(folder, { recursive: true });
-console.log(markdownTable(["Blobs", "Reading and run, s", "Report, s", "Added, %", "Report, MB"], lines));
+const lines = Object.entries(WORKLOADS).map(([name, target]) => {
+  const { title, file } = workload(name);
+  const once = () =>
+    JSON.parse(measure(process.execPath, ["--input-type=module", "-e", SCRIPT, file()]).stdout);
+  const share = ([run, markers, writing]) => (100 * (markers + writing)) / run;
+  const median = Array.from({ length: 3 }, once).sort((a, b) => share(a) - share(b))[1];
+  const [added, megabytes] = [share(median), median[3] / 1e6];
+  const met = verdict(atMost(added, target.added, "%"), atMost(megabytes, target.megabytes, " MB"));
+  return [title, ...median.slice(0, 3).map((milliseconds) => milliseconds / 1000), added, megabytes, met];
+});
+console.log(
+  markdownTable(["Blobs", "Run, s", "Markers, s", "Report, s", "Added, %", "Report, MB", "Target"], lines),
+);

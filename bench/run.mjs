@@ -13,16 +13,26 @@ import { workload } from "./speed/workload.mjs";
 
 const HELP = `Usage: npm run bench -- [SUITE…] [options]      Run it on an idle machine.
 
-Suites (default: all, which takes tens of minutes):
-  cpu       the CPU back end beside scikit-learn and SciPy
-  webgpu    the WebGPU back end beside them, on a GPU or else on a software adapter
-  kmeans    the k-means stage beside scikit-learn, ml-kmeans, gpu.js and, if present, PyTorch
-  r         the CPU back end beside R's ConsensusClusterPlus
-  growth    growth in rows, Kmax and columns
-  gpu       a hardware GPU without start-up, beside PyTorch
+Suites (default: all, which takes about an hour):
+  scanpy        the default beside scanpy's Leiden and the last release
+  linear        the default on 100,000 and 1,000,000 rows, and on a rare group
+  summary       what the default's summary costs in quality; needs --data
+  release       paper on the CPU beside the last release
+  resample      --resample 0.8 beside a plain run
+  host          the main thread's time and waits on a device that answers at once; Linux only
+  wide          wide tables on WebGPU beside the last release; Linux only
+  cpu           paper on the CPU back end beside scikit-learn and SciPy
+  webgpu        the WebGPU back end beside them, on a GPU or else on a software adapter
+  kmeans        the k-means stage beside scikit-learn, ml-kmeans, gpu.js and, if present, PyTorch
+  r             the CPU back end beside R's ConsensusClusterPlus
+  hierarchical  hierarchical members beside ConsensusClusterPlus with its own settings
+  growth        growth in rows, Kmax and columns
+  gpu           a hardware GPU without start-up, beside PyTorch
 
 Options:
-  --install          install missing peers and lavapipe (with micromamba, npm and apt-get)
+  --install          install missing peers and lavapipe (with micromamba, npm and apt-get), and build the release
+  --data DIR         the folder with the tables under real/ and extra/
+  --no-release       in the scanpy suite, leave out the last release, which takes minutes
   --workloads LIST   such as 1000x8,5000x16x1 (rows x columns x clusters), in place of each suite's own
   --max-rows N       leave out larger workloads
   --trial            choose scikit-learn's thread setting from a 100-member trial, not from two full runs
@@ -37,6 +47,8 @@ const OPTIONS = {
   help: flag,
   install: flag,
   workloads: text,
+  data: text,
+  "no-release": flag,
   "max-rows": text,
   trial: flag,
   "peer-members": text,
@@ -70,6 +82,8 @@ await orExit(async () => {
     stablek,
     peers: new Peers(results, { ...values, members }),
     maxRows,
+    data: typed(values.data),
+    withRelease: !values["no-release"],
     plots: typed(values.plots),
   };
 
@@ -89,7 +103,7 @@ await orExit(async () => {
   print(
     "## Conditions",
     `${cpus()[0].model}, ${availableParallelism()} cores, ${process.platform}, Node ${process.versions.node}. ` +
-      "stablek runs `--method paper` with 2,500 members. A time is the whole process unless it says otherwise, " +
+      "Unless a table names its method or says that it has no options, stablek runs `--method paper`. A time is the whole process unless it says otherwise, " +
       "and the median of the runs, up to 25, that start within five seconds. " +
       `MB is peak resident memory in millions of bytes. ${results.span}`,
     ...results.notes,

@@ -1,4 +1,5 @@
 // `stablek validate` against the same job in scikit-learn, and its memory on a large table.
+// Target: small, at least 3 times faster than scikit-learn; large, under 500 MB.
 // usage: npm run build && node bench/validate.mjs [small|large] [--install]
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -2,13 +2,18 @@
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
 import { cachePath } from "./cache.mjs";
 
-/** Yields `{ values, cluster }` per row. The draws come from the Park–Miller generator. */
-export function* blobs(rows, columns, clusters = 8, seed = 1, spread = 4) {
+/** The Park–Miller generator, between 0 and 1. */
+export function uniformSource(seed) {
   let state = 1 + ((seed * 7919) % 2147483646);
-  const uniform = () => {
+  return () => {
     state = (state * 48271) % 2147483647;
     return state / 2147483647;
   };
+}
+
+/** Yields `{ values, cluster }` per row. */
+export function* blobs(rows, columns, clusters = 8, seed = 1, spread = 4) {
+  const uniform = uniformSource(seed);
   const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
   const centres = Array.from({ length: clusters }, () =>
     Array.from({ length: columns }, () => (2 * uniform() - 1) * spread),
@@ -20,14 +25,30 @@ export function* blobs(rows, columns, clusters = 8, seed = 1, spread = 4) {
 }
 
 /** The path of a cached CSV of blobs, with the columns x1, x2, … and, last, `class`. */
-export function blobsFile(rows, columns, clusters = 8, seed = 1) {
-  const path = cachePath("workloads", `blobs-${rows}-${columns}-${clusters}-${seed}.csv`);
+export function blobsFile(rows, columns, clusters = 8, seed = 1, spread = 4) {
+  const name = ["blobs", rows, columns, clusters, seed, ...(spread === 4 ? [] : [spread])].join("-");
+  return cachedCsv(name, columns, blobs(rows, columns, clusters, seed, spread));
+}
+
+/** The same in eight clusters, with every thousandth row drawn from a ninth. */
+export function rareGroupFile(rows, columns) {
+  function* mixed() {
+    const rare = blobs(rows, columns, 1, 2);
+    let row = 0;
+    for (const common of blobs(rows, columns))
+      yield ++row % 1000 ? common : { ...rare.next().value, cluster: 8 };
+  }
+  return cachedCsv(`rare-${rows}-${columns}`, columns, mixed());
+}
+
+function cachedCsv(name, columns, drawn) {
+  const path = cachePath("workloads", `${name}.csv`);
   if (existsSync(path)) return path;
   mkdirSync(cachePath("workloads"), { recursive: true });
   const pending = `${path}.${process.pid}`;
   const file = openSync(pending, "w");
   writeSync(file, `${Array.from({ length: columns }, (_, at) => `x${at + 1}`)},class\n`);
-  for (const { values, cluster } of blobs(rows, columns, clusters, seed)) {
+  for (const { values, cluster } of drawn) {
     writeSync(file, `${values.map((value) => value.toFixed(5))},c${cluster + 1}\n`);
   }
   closeSync(file);

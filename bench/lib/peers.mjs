@@ -2,11 +2,18 @@
 // Each function gives null for a peer that is absent, unless `install` is set.
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { aptInstall, ensureVulkanLoader, findProgram, npm, quietly } from "../../scripts/lib/programs.mjs";
+import {
+  aptInstall,
+  ensureVulkanLoader,
+  findProgram,
+  npm,
+  quietly,
+  root,
+} from "../../scripts/lib/programs.mjs";
 import { cachePath } from "./cache.mjs";
 
 /** The conda-forge package that holds each Python module, where the names differ. */
-const CONDA_NAMES = { sklearn: "scikit-learn", torch: "pytorch" };
+const CONDA_NAMES = { sklearn: "scikit-learn", torch: "pytorch", igraph: "python-igraph" };
 
 function succeeds(program, args) {
   try {
@@ -72,4 +79,24 @@ export function findLavapipe({ install = false } = {}) {
     condaInstall("lavapipe", ["mesa-lavapipe"]);
   }
   return { VK_ICD_FILENAMES: join(drivers, readdirSync(drivers)[0]) };
+}
+
+/** conda-forge's Deno, which is installed if it is missing. */
+export function findDeno() {
+  const deno = cachePath("deno", "bin/deno");
+  if (!existsSync(deno)) condaInstall("deno", ["deno"]);
+  return deno;
+}
+
+/** The folder of this project's release at `commit`, built from the repository's own history. */
+export function findRelease(commit, { install = false } = {}) {
+  const folder = cachePath(`release-${commit}`);
+  if (existsSync(join(folder, "dist/cli.js"))) return folder;
+  if (!install) return null;
+  console.error(`Building ${commit}…`);
+  mkdirSync(folder, { recursive: true });
+  quietly("git", ["archive", "--output", `${folder}.tar`, commit], { cwd: root });
+  quietly("tar", ["-xf", `${folder}.tar`, "-C", folder]);
+  quietly(process.execPath, ["scripts/start.mjs", "--help"], { cwd: folder });
+  return folder;
 }

@@ -4,7 +4,10 @@ scikit-learn for k-means, BLAS on one-hot labels for every consensus matrix and
 contingency table, SciPy for single linkage. Prints seconds per stage as JSON.
 usage: peer.py FILE.csv [--last-stage kmeans|ensembles|indices] [--runs R]   (the last column is the class)
 """
-import argparse, json, time, warnings
+import argparse
+import json
+import time
+import warnings
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform

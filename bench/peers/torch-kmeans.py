@@ -4,7 +4,10 @@ Members of similar k share a batch, both steps are one matrix product each, and 
 when no label changes. Prints the seconds, after a warm-up, as JSON.
 usage: torch-kmeans.py FILE.csv MEMBERS   (the last column is the class)
 """
-import csv, json, sys, time
+import csv
+import json
+import sys
+import time
 import torch
 
 MAX_ITERATIONS = 300

@@ -61,7 +61,7 @@ else:
 
 
 def measure_all(moved):
-    return [measure(*pair) for pair in zip(clusterings.values(), predict_all(moved))]
+    return [measure(*pair) for pair in zip(clusterings.values(), predict_all(moved), strict=False)]
 
 
 diameter = find_diameter()

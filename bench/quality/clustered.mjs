@@ -141,7 +141,7 @@ const FAMILIES = {
   },
 };
 
-/** `count` sets of each family. The rule was chosen on the part "tuning", and never on "held-out". */
+/** `count` sets of each family. The rule was chosen on the part "tuning"; any other name gives fresh sets. */
 export function* clusteredSets(part, count) {
   for (const [family, make] of Object.entries(FAMILIES)) {
     for (let at = 0; at < count; at++) {

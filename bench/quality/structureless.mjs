@@ -14,14 +14,82 @@ const SHAPES = [
   [100, 5000],
 ];
 
+/** For the families that are defined by their outline or by their few values. */
+const NARROW_SHAPES = [
+  [100, 2],
+  [500, 2],
+  [2000, 2],
+  [200, 3],
+  [2000, 3],
+  [150, 4],
+  [1000, 5],
+  [300, 6],
+  [100, 10],
+  [600, 20],
+];
+
+/** For counts, of a few species or of many genes. */
+const COUNT_SHAPES = [
+  [100, 5],
+  [2000, 8],
+  [500, 20],
+  [200, 40],
+  [1000, 100],
+  [100, 200],
+  [600, 200],
+  [300, 500],
+  [100, 1000],
+  [200, 2000],
+];
+
 /** Draws Gaussian rows whose columns share a few factors. */
 function correlated(random, columns) {
   const loadings = times(random.whole(1, 5), () => times(columns, random.normal));
   return () => addMultiples(times(columns, random.normal), times(loadings.length, random.normal), loadings);
 }
 
+/** `count` unit vectors at right angles, turned at random. */
+function turnedAxes(random, count) {
+  const axes = [];
+  while (axes.length < count) {
+    const drawn = random.direction(count);
+    const overlaps = axes.map((axis) => -axis.reduce((sum, value, at) => sum + value * drawn[at], 0));
+    const rest = addMultiples(drawn, overlaps, axes);
+    axes.push(rest.map((value) => value / Math.hypot(...rest)));
+  }
+  return axes;
+}
+
+/** A Poisson count, by the normal approximation where the mean is large. */
+function poisson(random, mean) {
+  if (mean > 30) return Math.max(0, Math.round(mean + Math.sqrt(mean) * random.normal()));
+  let count = -1;
+  for (let time = 0; time < mean; count++) time -= Math.log(random.uniform());
+  return count;
+}
+
+/** Draws one of `levels` answers, some of them up to three times as likely as others. */
+function answer(random, levels) {
+  const urn = times(levels, (level) => times(random.whole(2, 6), () => level)).flat();
+  return () => random.pick(urn);
+}
+
+function flags(random, columns, least, most) {
+  const rates = times(columns + 2, () => random.uniform(least, most));
+  return () => rates.map((rate) => +(random.uniform() < rate));
+}
+
+const FORMULAS = [
+  (a, b) => a + b,
+  (a, b) => a * b,
+  (a, b) => a / b,
+  (a, b) => a / b ** 2,
+  (a, b) => Math.hypot(a - 5, b - 5),
+  (a, b) => (a - 5) * (b - 5),
+];
+
 /** Each makes a function that draws one row. */
-const FAMILIES = {
+const NOISE = {
   Gaussian: (r, columns) => () => times(columns, r.normal),
   "correlated Gaussian": correlated,
   "uniform box"(r, columns) {
@@ -43,13 +111,108 @@ const FAMILIES = {
     times(Math.max(columns, 4), () => Math.round(r.uniform(0, 2) + r.uniform(1, 3))),
 };
 
-/** Each family at each shape, `repeats` times. */
-export function* structurelessSets(part, repeats) {
-  for (const [family, make] of Object.entries(FAMILIES)) {
-    for (let at = 0; at < repeats * SHAPES.length; at++) {
-      const [rows, columns] = SHAPES[at % SHAPES.length];
-      const name = `${part} ${family} ${rows}×${columns} ${at}`;
-      yield { group: family, name, rows: times(rows, make(draws(name), columns)) };
+const NARROW = {
+  "even disc": (r, columns) => () => {
+    const radius = r.uniform() ** (1 / columns);
+    return r.direction(columns).map((value) => value * radius);
+  },
+  "turned box"(r, columns) {
+    const [axes, stretch] = [turnedAxes(r, columns), r.pick([1, 3, 6])];
+    const sides = times(columns, () => r.uniform(1, stretch));
+    const origin = times(columns, () => 0);
+    return () =>
+      addMultiples(
+        origin,
+        sides.map((side) => r.uniform(0, side)),
+        axes,
+      );
+  },
+  "noisy line"(r, columns) {
+    const [axis, noise] = [r.direction(columns), r.pick([0.01, 0.03, 0.1])];
+    const along = r.pick([r.uniform, r.uniform, () => r.normal() / 3]);
+    return () =>
+      addMultiples(
+        times(columns, () => noise * r.normal()),
+        [along()],
+        [axis],
+      );
+  },
+  "shares that sum to 1"(r, columns) {
+    const freedoms = times(columns + 1, () => r.pick([2, 2, 4, 10]));
+    return () => {
+      const amounts = freedoms.map((freedom) => freedom * r.chi(freedom) ** 2);
+      const total = amounts.reduce((a, b) => a + b);
+      return amounts.map((amount) => amount / total);
+    };
+  },
+  "computed column"(r, columns) {
+    const [formula, draw] = [r.pick(FORMULAS), r.pick([() => 5 + r.normal(), () => r.uniform(3, 7)])];
+    return () => {
+      const row = times(columns, draw);
+      return [...row, formula(row[0], row[1])];
+    };
+  },
+  flags: (r, columns) => flags(r, columns, 0.2, 0.8),
+  "rare flags": (r, columns) => flags(r, columns, 0.02, 0.12),
+  categories(r, columns) {
+    const levels = times(columns, () => r.whole(3, 5));
+    const answers = levels.map((count) => answer(r, count));
+    return () =>
+      answers.flatMap((draw, at) => {
+        const chosen = draw();
+        return times(levels[at], (level) => +(level === chosen));
+      });
+  },
+  "uneven ratings"(r, columns) {
+    const levels = r.pick([5, 7]);
+    const answers = times(columns + 1, () => answer(r, levels));
+    return () => answers.map((draw) => 1 + draw());
+  },
+  "measurements and flags"(r, columns) {
+    const draw = flags(r, r.whole(-1, 1), 0.1, 0.6);
+    return () => [...times(columns, r.normal), ...draw()];
+  },
+  "repeated rows"(r, columns) {
+    const [most, step] = [r.pick([2, 3, 5]), r.pick([0.1, 0.001])];
+    let row;
+    let left = 0;
+    return () => {
+      if (left === 0) {
+        row = times(columns, () => step * Math.round(r.normal() / step));
+        left = r.whole(2, most);
+      }
+      left--;
+      return row;
+    };
+  },
+};
+
+const COUNTS = {
+  "counts of varying depth"(r, columns) {
+    const level = r.pick([0.5, 3, 20]);
+    const means = times(columns, () => level * Math.exp(1.5 * r.normal()));
+    const depth = r.pick([() => Math.exp(0.6 * r.normal()), () => 10 ** r.uniform(-0.5, 0.5)]);
+    return () => {
+      const factor = depth();
+      return means.map((mean) => poisson(r, factor * mean));
+    };
+  },
+};
+
+/** Each family at each of its shapes, `repeats` times. Shapes of over `mostCells` are left out. */
+export function* structurelessSets(part, repeats, mostCells = Number.POSITIVE_INFINITY) {
+  for (const [families, shapes] of [
+    [NOISE, SHAPES],
+    [NARROW, NARROW_SHAPES],
+    [COUNTS, COUNT_SHAPES],
+  ]) {
+    for (const [family, make] of Object.entries(families)) {
+      for (let at = 0; at < repeats * shapes.length; at++) {
+        const [rows, columns] = shapes[at % shapes.length];
+        if (rows * columns > mostCells) continue;
+        const name = `${part} ${family} ${rows}×${columns} ${at}`;
+        yield { group: family, name, rows: times(rows, make(draws(name), columns)) };
+      }
     }
   }
 }

@@ -9,7 +9,7 @@ import { blobs } from "../lib/blobs.mjs";
 import { markdownTable } from "../lib/markdown.mjs";
 import { findPython } from "../lib/peers.mjs";
 import { clusteredSets } from "./clustered.mjs";
-import { times } from "./draws.mjs";
+import { draws, times } from "./draws.mjs";
 import { structurelessSets } from "./structureless.mjs";
 
 const SETS_PER_FAMILY = 8;
@@ -104,6 +104,50 @@ async function published({ data }, options) {
   return [summary(results), listing(results)];
 }
 
+const RIVALS = {
+  "0.1.0": "stablek_f1bed58",
+  silhouette: "prepared_silhouette",
+  leiden: "prepared_leiden",
+  hdbscan: "hdbscan",
+};
+
+async function real({ data }, options) {
+  const text = readFileSync(join(data, "real/sets.csv"), "utf8");
+  const results = [];
+  for (const line of Papa.parse(text.trim(), { header: true, dynamicTyping: true }).data) {
+    const table = await readTable(join(data, `real/${line.name}.csv.gz`), { truth: "class" });
+    const runs = [];
+    for (const seed of [0, 1, 2]) runs.push(await cluster(table, { ...options, seed }));
+    const [{ k, accuracy, outliers }] = runs;
+    const steady = runs.every((run) => run.k === k);
+    results.push({ ...line, group: line.domain, k, accuracy, steady, outliers: outliers.length });
+  }
+  const rivals = Object.values(RIVALS);
+  const meanOf = (sets, name) => (sets.reduce((sum, set) => sum + set[name], 0) / sets.length).toFixed(3);
+  const groups = byGroup(results).map(([group, sets]) => [
+    group,
+    sets.length,
+    ...["accuracy", ...rivals].map((name) => meanOf(sets, name)),
+    ...[({ k, classes }) => k === classes, ({ k }) => k === 1, ({ steady }) => steady].map((test) =>
+      count(sets, test),
+    ),
+  ]);
+  const lines = results.map((set) => [
+    set.name,
+    set.classes,
+    set.k,
+    set.outliers,
+    ...["accuracy", ...rivals].map((name) => set[name].toFixed(2)),
+  ]);
+  return [
+    markdownTable(
+      ["Mean ARI", "Tables", "auto", ...Object.keys(RIVALS), "k exact", "k = 1", "Same k, 3 seeds"],
+      groups,
+    ),
+    markdownTable(["ARI", "Classes", "k", "Outliers", "auto", ...Object.keys(RIVALS)], lines),
+  ];
+}
+
 async function generated({ part }, options) {
   const results = await compare([...clusteredSets(part, SETS_PER_FAMILY)], options);
   const nested = results.filter(({ coarse }) => coarse);
@@ -113,6 +157,45 @@ async function generated({ part }, options) {
   return [
     summary(results),
     `The answer and its alternatives name both levels of ${both} of ${nested.length} nested sets.`,
+  ];
+}
+
+/** Groups of unit variance at random centres, no two closer than `gap`: groups, columns, least and most rows, gap. */
+const MANY = [
+  [22, 6, 15, 25, 8],
+  [25, 2, 10, 80, 8],
+  [30, 8, 10, 10, 12],
+  [35, 1, 20, 20, 12],
+  [40, 4, 10, 50, 8],
+  [50, 2, 15, 15, 8],
+  [60, 60, 15, 15, 18],
+  [70, 10, 8, 8, 12],
+  [80, 2, 10, 30, 9],
+  [100, 2, 12, 12, 14],
+  [100, 5, 10, 20, 9],
+  [100, 20, 50, 50, 14],
+];
+
+async function many({ part }, options) {
+  const lines = [];
+  for (const [groups, columns, least, most, gap] of MANY) {
+    const random = draws(`${part} many ${groups} ${columns}`);
+    const centres = [];
+    while (centres.length < groups) {
+      const drawn = times(columns, () => random.uniform(0, 1.8 * gap * groups ** (1 / columns)));
+      if (centres.every((centre) => Math.hypot(...centre.map((value, at) => value - drawn[at])) > gap))
+        centres.push(drawn);
+    }
+    const rows = centres.flatMap((centre) =>
+      times(random.whole(least, most), () => centre.map((value) => value + random.normal())),
+    );
+    const result = await cluster(rows, options);
+    lines.push([groups, columns, rows.length, result.k, result.options.kMax]);
+  }
+  const exact = count(lines, ([groups, , , k]) => k === groups);
+  return [
+    markdownTable(["Groups", "Columns", "Rows", "k", "Kmax"], lines),
+    `Exact on ${exact} of ${lines.length}.`,
   ];
 }
 
@@ -145,8 +228,10 @@ async function tables({ tables: folder }, options) {
 }
 
 export const SUITES = {
+  real: { needs: "data", run: real },
   published: { needs: "data", run: published },
   generated: { run: generated },
+  many: { run: many },
   structureless: { run: structureless },
   tables: { needs: "tables", run: tables },
 };

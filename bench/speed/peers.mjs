@@ -4,6 +4,7 @@ import { root } from "../../scripts/lib/programs.mjs";
 import { measure, medianRun } from "../lib/measure.mjs";
 import { findNpmPackage, findPython, findRscript } from "../lib/peers.mjs";
 import { Absent } from "./results.mjs";
+import { workload } from "./workload.mjs";
 
 export const MEMBERS = 2500;
 const TRIAL_MEMBERS = 100;
@@ -30,6 +31,7 @@ function threadEnvironment(threads) {
 export class Peers {
   #results;
   #settings;
+  #warmed;
 
   /** `settings` are `{ install, trial, members }`, as the options of `npm run bench`. */
   constructor(results, settings) {
@@ -49,11 +51,35 @@ export class Peers {
     return { ...best, threads: best.threads && (trial ? `${best.threads}, by trial` : best.threads) };
   }
 
+  /** The whole of scanpy's Leiden, after one small run has filled numba's cache: `{ seconds, megabytes, k, accuracy }`. */
+  leiden(job) {
+    return this.#results.get(`scanpy ${job.name}`, () => {
+      const python = present(
+        findPython(["scanpy", "igraph"], { ...this.#settings, name: "scanpy" }),
+        "scanpy",
+      );
+      const on = ({ file }) =>
+        measure(python, [script("leiden.py"), file()], { env: threadEnvironment("default") });
+      this.#warmed ??= on(workload("5000x16"));
+      const run = on(job);
+      return { ...run, ...JSON.parse(run.stdout) };
+    });
+  }
+
   /** The whole of ConsensusClusterPlus: `{ seconds, megabytes }`. */
   r(job) {
     return this.#results.get(`ConsensusClusterPlus ${job.name}`, () => {
       const rscript = present(findRscript(this.#settings), "ConsensusClusterPlus");
       return medianRun(() => measure(rscript, [script("consensus-cluster-plus.R"), job.file()]));
+    });
+  }
+
+  /** The same with its own settings: hierarchical members on `resamples` subsamples, for k up to `kMax`. */
+  rHierarchical(job, { kMax, resamples }) {
+    return this.#results.get(`ConsensusClusterPlus hc ${job.name}, ${kMax}, ${resamples}`, () => {
+      const rscript = present(findRscript(this.#settings), "ConsensusClusterPlus");
+      const args = [script("consensus-hierarchical.R"), job.file(), String(kMax), String(resamples)];
+      return medianRun(() => measure(rscript, args));
     });
   }
 

@@ -3,10 +3,16 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../scripts/lib/programs.mjs";
+import { cachePath } from "../lib/cache.mjs";
 import { measure, measureStablek, medianRun } from "../lib/measure.mjs";
-import { findLavapipe } from "../lib/peers.mjs";
+import { findLavapipe, findRelease } from "../lib/peers.mjs";
 import { Absent } from "./results.mjs";
 import { workload } from "./workload.mjs";
+
+/** The release that the build is compared with. */
+export const RELEASE = "f1bed58";
+
+const TURNS_MILLISECONDS = 25_000;
 
 const runArguments = ({ file }, backend) => [
   "run",
@@ -91,6 +97,82 @@ export class Stablek {
       () => medianRun(once),
       this.#build,
     );
+  }
+
+  /** Runs the build or, if `released`, the release, once. */
+  #run(released, job, flags, { env = {}, node = [] } = {}) {
+    const folder = released ? findRelease(RELEASE, { install: this.#install }) : root;
+    if (!folder) throw new Absent(`${RELEASE} is not built; \`--install\` builds it.`);
+    const args = [
+      ...node,
+      join(folder, "dist/cli.js"),
+      "run",
+      job.file(),
+      "--truth",
+      "class",
+      "--json",
+      ...flags,
+    ];
+    const run = measure(process.execPath, args, { env: typeof env === "function" ? env(folder) : env });
+    const { k, accuracy, clusters } = JSON.parse(run.stdout);
+    return { ...run, k, accuracy, smallest: clusters.at(-1).size };
+  }
+
+  #get(released, kind, job, flags, take) {
+    const name = [released ? RELEASE : "stablek", kind, job.name, ...flags].join(" ");
+    return this.#results.get(name, take, released ? RELEASE : this.#build);
+  }
+
+  /** The whole process with only these flags: `{ seconds, megabytes, k, accuracy, smallest }`. */
+  plain(job, flags = [], { released = false } = {}) {
+    return this.#get(released, "plain", job, flags, () => medianRun(() => this.#run(released, job, flags)));
+  }
+
+  /** The same, run only once, where the time does not matter. */
+  once(job, flags) {
+    return this.#get(false, "once", job, flags, () => this.#run(false, job, flags));
+  }
+
+  /** The median `seconds` of some runs, each `{ flags, released }`. They take turns, so that a slow minute hits all. */
+  inTurns(job, runs) {
+    const names = runs.map(({ flags, released }) => [...(released ? [RELEASE] : []), ...flags].join(" "));
+    return this.#get(false, "in turns", job, [names.join("; ")], () => {
+      const times = runs.map(() => []);
+      const began = performance.now();
+      while (times[0].length < 25 && performance.now() - began < TURNS_MILLISECONDS)
+        for (const [at, { flags, released }] of runs.entries())
+          times[at].push(this.#run(released, job, flags).seconds);
+      return { seconds: times.map((own) => own.sort((a, b) => a - b)[(own.length - 1) >> 1]) };
+    });
+  }
+
+  /** A WebGPU run under `device-probe.mjs`, with its figures. */
+  #probed(released, job, flags, mode) {
+    const [tape, report] = ["probe.tape", "probe.json"].map((name) => cachePath(name));
+    const env = (folder) => ({
+      ...this.environment("webgpu"),
+      STABLEK_PROBE: JSON.stringify({ root: folder, mode, tape, report }),
+    });
+    const node = ["--import", join(root, "bench/speed/device-probe.mjs")];
+    const run = this.#run(released, job, [...flags, "--backend", "webgpu"], { env, node });
+    return { ...run, ...JSON.parse(readFileSync(report, "utf8")) };
+  }
+
+  /** The whole process on the adapter: `{ seconds, uploaded }`. */
+  onAdapter(job, flags, { released = false } = {}) {
+    return this.#get(released, "on the adapter", job, flags, () =>
+      this.#probed(released, job, flags, "count"),
+    );
+  }
+
+  /** The same on a device that answers at once, by the median of five: `{ mainSeconds, waits, submissions }`. */
+  instant(job, flags, { released = false } = {}) {
+    return this.#get(released, "instant", job, flags, () => {
+      const { stdout } = this.#probed(released, job, flags, "record");
+      const runs = Array.from({ length: 5 }, () => this.#probed(released, job, flags, "replay"));
+      if (runs.some((run) => run.stdout !== stdout)) throw new Error("A replay gave another result.");
+      return runs.sort((a, b) => a.mainSeconds - b.mainSeconds)[2];
+    });
   }
 
   /** One `cluster()` call in a process that has started up: `{ seconds, stages }`. */

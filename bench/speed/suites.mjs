@@ -1,7 +1,9 @@
 // Each suite has its default workloads with their targets, and `run`, which gives blocks of Markdown.
 import { markdownTable } from "../lib/markdown.mjs";
+import { linear, scanpy, summary } from "./default.mjs";
 import { growth } from "./growth.mjs";
 import { MEMBERS } from "./peers.mjs";
+import { host, release, resample, wide } from "./release.mjs";
 import { atLeast, atMost, stageTable, verdict } from "./tables.mjs";
 import { workload } from "./workload.mjs";
 
@@ -92,6 +94,35 @@ const r = {
   ],
 };
 
+/** The vignette's size, and the one that it advises for real work. */
+const R_SETTINGS = [
+  { kMax: 6, resamples: 50 },
+  { kMax: 6, resamples: 1000 },
+];
+
+const hierarchical = {
+  workloads: { "130x5000": { faster: 1 }, "1000x5000": { faster: 5 } },
+  run: (jobs, { stablek, peers }) => [
+    "## Hierarchical members beside ConsensusClusterPlus",
+    "Both take average linkage, Pearson's distance and 80% of the rows, and make as many members for each k.",
+    markdownTable(
+      ["Workload", "Kmax", "Resamples", "stablek s", "R s", "Times faster", "stablek MB", "R MB", "Target"],
+      jobs.flatMap((job) =>
+        R_SETTINGS.map(({ kMax, resamples }) => {
+          const members = `--k-max ${kMax} --ensemble-size 25 --ensembles ${(resamples * (kMax - 1)) / 25}`;
+          const flags = `--clusterer hierarchical --distance pearson --linkage average --method paper ${members}`;
+          const run = stablek.plain(job, flags.split(" "));
+          const peer = peers.rHierarchical(job, { kMax, resamples });
+          const ratio = peer.seconds / run.seconds;
+          const target = verdict(atLeast(ratio, job.target.faster, "×"));
+          const figures = [run.seconds, peer.seconds, ratio, run.megabytes, peer.megabytes];
+          return [job.title, kMax, resamples, ...figures, target];
+        }),
+      ),
+    ),
+  ],
+};
+
 const kmeans = {
   workloads: { "1000x8": {}, "5000x16": {} },
   run(jobs, { stablek, peers }) {
@@ -126,7 +157,7 @@ const kmeans = {
 };
 
 const gpu = {
-  workloads: { "5000x16": { seconds: 0.5, faster: 3 }, "100000x16": { seconds: 15, faster: 3 } },
+  workloads: { "5000x16": { seconds: 0.5, faster: 3 }, "100000x16": { seconds: 10, faster: 3 } },
   run(jobs, { stablek, peers }) {
     const hardware = stablek.adapter?.software === false;
     const title = "## The WebGPU back end, start-up excluded";
@@ -156,4 +187,19 @@ const gpu = {
   },
 };
 
-export const SUITES = { cpu, webgpu, kmeans, r, growth, gpu };
+export const SUITES = {
+  scanpy,
+  linear,
+  summary,
+  release,
+  resample,
+  host,
+  wide,
+  cpu,
+  webgpu,
+  kmeans,
+  r,
+  hierarchical,
+  growth,
+  gpu,
+};

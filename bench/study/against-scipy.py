@@ -15,7 +15,8 @@ for one in study["sets"]:
             pairs.append((ours, stats.pearsonr(*curves)[0]))
 for accuracy, methods in study["methods"].items():
     table = np.array([[one["choices"][method][accuracy] for method in methods] for one in study["sets"]])
-    pairs += zip([method["rank"] for method in methods.values()], stats.rankdata(-table, axis=1).mean(axis=0))
+    ranks = stats.rankdata(-table, axis=1).mean(axis=0)
+    pairs += zip([method["rank"] for method in methods.values()], ranks, strict=True)
     test = study["friedman"][accuracy]
-    pairs += zip([test["statistic"], test["p"]], stats.friedmanchisquare(*table.T))
+    pairs += zip([test["statistic"], test["p"]], stats.friedmanchisquare(*table.T), strict=False)
 print(f"{np.max([abs(ours - theirs) for ours, theirs in pairs]):.1e} over {len(pairs)} numbers")

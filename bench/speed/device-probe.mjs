@@ -1,0 +1,97 @@
+// Loaded with --import in front of the command, to measure the host's share of a WebGPU run. Linux only.
+// STABLEK_PROBE holds { root, mode, tape, report }: the checkout, what to do, and two files.
+//   count    leaves the device as it is
+//   record   passes the adapter off as hardware, and saves every read-back to `tape`
+//   replay   takes Dawn's null device, which checks commands but runs none, and answers read-backs from `tape`
+// `report` gets the waits, submissions and uploaded bytes, and the main thread's seconds after the table was read.
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import { isMainThread } from "node:worker_threads";
+
+const threadSeconds = () =>
+  readFileSync(`/proc/self/task/${process.pid}/schedstat`, "utf8").split(" ")[0] / 1e9;
+
+function wrap(owner, name, around) {
+  const original = owner[name];
+  owner[name] = function (...args) {
+    return around.call(this, (...given) => original.apply(this, given), ...args);
+  };
+}
+
+function probe({ root, mode, tape, report }) {
+  const dawn = createRequire(import.meta.url)(
+    join(root, `node_modules/webgpu/dist/linux-${process.arch}/dawn.node`),
+  );
+  const { GPUAdapter, GPUBuffer, GPUCommandEncoder, GPUDevice, GPUQueue } = dawn.globals;
+  const figures = { waits: 0, submissions: 0, uploaded: 0 };
+  const tally = (owner, name, figure, amount = () => 1) =>
+    wrap(owner.prototype, name, (call, ...args) => {
+      figures[figure] += amount(...args);
+      return call(...args);
+    });
+  tally(GPUBuffer, "mapAsync", "waits");
+  tally(GPUQueue, "onSubmittedWorkDone", "waits");
+  tally(GPUQueue, "submit", "submissions");
+  tally(
+    GPUQueue,
+    "writeBuffer",
+    "uploaded",
+    (_buffer, _offset, data, _from, bytes) => bytes ?? data.byteLength,
+  );
+
+  // Calls that run side by side may read in another order, so read-backs are queued by the buffer that they
+  // copy, which is known by its size and by how many of that size came before it.
+  const reads = mode === "replay" ? deserialize(readFileSync(tape)) : new Map();
+  if (mode !== "count") {
+    wrap(dawn, "create", (create, flags) => {
+      const gpu = create(mode === "replay" ? ["backend=null"] : flags);
+      const requestAdapter = async (options) => {
+        const adapter = await gpu.requestAdapter(options);
+        return Object.defineProperty(adapter, "info", { value: { description: "an instant device" } });
+      };
+      return { requestAdapter };
+    });
+    // The two devices must be asked for the same work.
+    wrap(GPUAdapter.prototype, "requestDevice", (request) => request({}));
+    const [names, made] = [new WeakMap(), new Map()];
+    wrap(GPUDevice.prototype, "createBuffer", (create, descriptor) => {
+      const [buffer, kind] = [create(descriptor), `${descriptor.usage} ${descriptor.size}`];
+      made.set(kind, (made.get(kind) ?? 0) + 1);
+      names.set(buffer, `${kind} ${made.get(kind)}`);
+      return buffer;
+    });
+    wrap(GPUCommandEncoder.prototype, "copyBufferToBuffer", (copy, source, offset, staging, ...rest) => {
+      names.set(staging, `${names.get(source)} ${offset}`);
+      return copy(source, offset, staging, ...rest);
+    });
+    wrap(GPUBuffer.prototype, "getMappedRange", function (range) {
+      const name = names.get(this);
+      if (mode === "replay") return reads.get(name).shift();
+      const bytes = range();
+      reads.set(name, [...(reads.get(name) ?? []), bytes.slice(0)]);
+      return bytes;
+    });
+  }
+
+  // Dawn polls hardware without a pause, which would take a core from a software adapter.
+  const pillow = new Int32Array(new SharedArrayBuffer(4));
+  const nap = () => {
+    Atomics.wait(pillow, 0, 0, 0.2);
+    setImmediate(nap).unref();
+  };
+  if (mode === "record") nap();
+
+  let read = Number.NaN;
+  wrap(console, "error", (print, ...words) => {
+    if (/^Read /.test(words[0])) read = threadSeconds();
+    return print(...words);
+  });
+  process.on("exit", () => {
+    writeFileSync(report, JSON.stringify({ ...figures, mainSeconds: threadSeconds() - read }));
+    if (mode === "record") writeFileSync(tape, serialize(reads));
+  });
+}
+
+if (isMainThread) probe(JSON.parse(process.env.STABLEK_PROBE));
