@@ -61,7 +61,7 @@ def cluster(
     else:
         table = _table(data, annotations)
     request = {"table": table.sent, "options": to_options({"seed": random_state, **options}, table.index)}
-    result = Result(call("cluster", "python", True, **request), table.index, request)
+    result = Result(call("cluster", "python", **request), table.index, request)
     if not isinstance(data, AnnData):
         return result
     target = data.copy() if copy else data

@@ -100,14 +100,14 @@ def _exchange(request: object) -> Any:
         return decode(reply)
 
 
-def call(name: str, language: str = "python", warn: bool = True, **request: object) -> dict[str, Any]:
+def call(name: str, language: str = "python", **request: object) -> dict[str, Any]:
     """Gives the engine's reply, after raising its error or its warnings."""
     reply: dict[str, Any] = _exchange({"call": name, "language": language, **request})
     if "error" in reply:
         error = (InputError if reply["error"]["badInput"] else EngineError)(reply["error"]["text"])
         error.code = reply["error"]["code"]
         raise error
-    for each in reply.get("warnings", []) if warn else []:
+    for each in reply.get("warnings", []):
         warning = StableKWarning(each["text"])
         warning.code = each["code"]
         warnings.warn(warning, stacklevel=3)

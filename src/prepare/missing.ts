@@ -133,12 +133,11 @@ export function handleMissing(
     cells += rows.length;
   }
   if (cells === 0) return { inputs, kept: null };
+  if (rule === "error") throw refuse(frame, first.input, first.row, cells);
   const typos = [...gappy.keys()].filter(
     ({ source, column }) => column.kind === "number" && survey(source, frame.style).texts > 0,
   );
-  const refuses = rule === "error" || (rule === "auto" && typos.length > 0);
-  if (rule === "error") throw refuse(frame, first.input, first.row, cells);
-  if (refuses) {
+  if (rule === "auto" && typos.length > 0) {
     const { firstText, texts } = survey(typos[0].source, frame.style);
     throw refuse(frame, typos[0], firstText, texts);
   }

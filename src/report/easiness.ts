@@ -36,6 +36,7 @@ function namesIn(clusterings: Easiness[], length: number): (name: string) => str
 
 function curveFigure(clusterings: Easiness[], field: keyof typeof CURVES): Figure {
   const { axis, ...words } = CURVES[field];
+  const shown = namesIn(clusterings, 32);
   const points = clusterings.flatMap(({ curve }, rank) =>
     curve.map((at) => ({ rank, x: at.epsilon, y: at[field] })),
   );
@@ -60,7 +61,7 @@ function curveFigure(clusterings: Easiness[], field: keyof typeof CURVES): Figur
       color: {
         legend: true,
         domain: [...clusterings.keys()],
-        tickFormat: (rank) => namesIn(clusterings, 32)(clusterings[rank].name),
+        tickFormat: (rank) => shown(clusterings[rank].name),
       },
       marks: [
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
@@ -85,6 +86,7 @@ function closestRows({ closestPair }: Easiness): string {
 }
 
 function rankingTable({ clusterings, options }: ValidateResult): DataTable {
+  const shown = namesIn(clusterings, 40);
   return {
     title: "The ranking",
     caption:
@@ -93,7 +95,7 @@ function rankingTable({ clusterings, options }: ValidateResult): DataTable {
       "The exact measures mc and mp hang on the closest two rows of different clusters, so they are fragile.",
     header: ["Clustering", "k", "Score", "Cross-validated error", "Flat until ε", "mc", "mp", "Closest rows"],
     rows: clusterings.map((easiness, rank) => [
-      { text: namesIn(clusterings, 40)(easiness.name), color: clusterColor(rank) },
+      { text: shown(easiness.name), color: clusterColor(rank) },
       easiness.k,
       formatIndex(easiness.score),
       percent(easiness.crossValidationError),
@@ -124,11 +126,12 @@ export function easinessSection(result: ValidateResult, ...lead: string[]): Sect
 export function validatePage(result: ValidateResult, origin: Origin = {}): Page {
   const { clusterings, options } = result;
   const clusters = clusterings.map(({ name }) => name);
+  const shown = namesIn(clusterings, 40);
   return {
     title: clusters.length > 1 ? `Easiness of ${clusters.length} clusterings` : "Easiness of one clustering",
     text: [result.verdict],
     facts: clusterings.slice(0, 5).map(({ name, score }) => ({
-      label: `score of ${namesIn(clusterings, 40)(name)}`,
+      label: `score of ${shown(name)}`,
       value: formatIndex(score),
     })),
     warnings: result.warnings,

@@ -31,7 +31,7 @@ export async function openOutDir(
     import("./plan.ts"),
     import("./write.ts"),
   ]);
-  planReplacement({ ...destination, overwrite: true }, libraryNames);
+  if (libraryNames.length > 0) planReplacement({ ...destination, overwrite: true }, libraryNames);
   planReplacement(destination, names);
   return async (make) => writeOutDir(destination, await make());
 }

@@ -32,13 +32,11 @@ function rankingCells(
 /** The verdict and the ranking, as lines for a terminal. */
 export function formatEasiness({ verdict, clusterings }: ValidateResult): string {
   const header = ["clustering", "k", "score", "cv error", "flat until", "mc", "mp", "closest rows"];
+  const shown = namesIn(clusterings);
   return [
     verdict,
     "",
-    ...textTable(
-      [header, ...clusterings.map((each) => rankingCells(each, namesIn(clusterings)))],
-      (at) => at > 0,
-    ),
+    ...textTable([header, ...clusterings.map((each) => rankingCells(each, shown))], (at) => at > 0),
   ].join("\n");
 }
 
@@ -48,7 +46,8 @@ export function formatCurves({ clusterings, options, diameter }: ValidateResult)
     String(epsilon),
     ...clusterings.map(({ curve }) => percent(curve[at].error)),
   ]);
-  const header = ["epsilon", ...clusterings.map(({ name }) => namesIn(clusterings)(name))];
+  const shown = namesIn(clusterings);
+  const header = ["epsilon", ...clusterings.map(({ name }) => shown(name))];
   const title = `Rows that ${options.classifier} labels wrongly when each value moves by up to epsilon × ${Number(diameter.toPrecision(4))}:`;
   return [title, "", ...textTable([header, ...lines], (at) => at > 0)].join("\n");
 }
