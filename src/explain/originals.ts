@@ -1,6 +1,6 @@
 // A table's features in the units of its file.
 import type { Matrix } from "../core/matrix.ts";
-import { isCategory, rowFactors, rowTotals } from "../prepare/features.ts";
+import { isCategory, recipeFactors } from "../prepare/features.ts";
 import type { Table } from "../prepare/table.ts";
 
 /** Columns are copied out of the rows this many at a time, so that a cache line is read once. */
@@ -42,8 +42,7 @@ function* ofMatrix(table: Table, wanted?: Set<number>): Generator<Original> {
 export function* originalsOf(table: Table, wanted?: Set<number>): Generator<Original> {
   const { originals, recipe, rows } = table;
   if (!originals) return yield* ofMatrix(table, wanted);
-  const means = recipe.steps.map((step) => (isCategory(step) ? 0 : step.mean));
-  const factors = recipe.total && rowFactors(rowTotals(originals, means), recipe.total);
+  const factors = recipeFactors(originals, recipe);
   const made = new Float64Array(rows);
   let feature = 0;
   const isWanted = (): boolean => wanted?.has(feature++) ?? true;

@@ -1,5 +1,6 @@
 // Tests of whether something differs between clusters.
 import { chiSquaredTail } from "../linalg/chi-squared.ts";
+import { sum } from "../linalg/statistics.ts";
 
 /** Fisher's test goes through every table with the same margins, where a bound on their number is below this. */
 const MOST_TABLES = 1e6;
@@ -17,10 +18,6 @@ export interface Test {
 }
 
 const NOTHING: Test = { test: null, p: null, effect: null };
-
-function sum(values: Iterable<number>): number {
-  return [...values].reduce((total, value) => total + value, 0);
-}
 
 /** The chance of a table no more likely than `cells` among those with its margins (Freeman and Halton). */
 function fisher(cells: number[][], rows: number[], columns: number[]): number {

@@ -1,6 +1,7 @@
 // Work that compares every pair of rows is done on *landmarks*: up to 2,000 rows that stand in for the rest.
 import type { Backend } from "../backend/backend.ts";
 import { type Matrix, pickRows } from "../core/matrix.ts";
+import { rangeGroup } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
 import { Random } from "../core/random.ts";
 import { heldPoints } from "../linalg/points.ts";
@@ -21,7 +22,7 @@ export interface Landmarks {
 
 /** Per row, the first row with the same values. */
 function firstEquals({ data, rows, columns }: Matrix): Uint32Array {
-  const order = Uint32Array.from({ length: rows }, (_, row) => row);
+  const order = rangeGroup(0, rows);
   const compare = (a: number, b: number): number => {
     for (let column = 0; column < columns; column++) {
       const gap = data[a * columns + column] - data[b * columns + column];

@@ -1,8 +1,9 @@
 // A row's confidence: its consensus with its own cluster minus that with the best other, as a share of the former.
+import { thousandths } from "../linalg/statistics.ts";
 
 /**
  * A cluster under this share of the size of a row's own is a rival only in proportion. Otherwise one stray row,
- * cut from a clear cluster, would put all of that cluster in doubt. `shaders/label.wgsl` has it too.
+ * cut from a clear cluster, would put all of that cluster in doubt. `shaders/classify.wgsl` has it too.
  */
 const FULL_RIVAL = 0.2;
 
@@ -13,7 +14,7 @@ export function rivalWeight(rival: number, own: number): number {
 
 /** To three decimals. */
 export function confidenceOf(own: number, other: number): number {
-  return own > other ? Math.round(1000 * (1 - other / own)) / 1000 : 0;
+  return own > other ? thousandths(1 - other / own) : 0;
 }
 
 /** `consensus[at + c]` is the row's mean consensus with the `sizes[c]` rows of cluster c. */

@@ -1,3 +1,4 @@
+import { hex } from "../core/format.ts";
 import { inputError, phrase, warning } from "../core/messages.ts";
 import { option } from "../options/table.ts";
 import type { Folder } from "../platform/folder.ts";
@@ -8,10 +9,6 @@ import { readStored, type StoredPlan, storedPlan, storedRun, writeStored } from 
 const RUNS = "runs";
 const PLAN = `${RUNS}/plan.json`;
 const START_OVER = phrase`Give ${option("out")} another folder, or delete its ${RUNS} folder to start over.`;
-
-function hex(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
 
 function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array<ArrayBuffer> {
   return new Uint8Array(buffer as ArrayBuffer, byteOffset, byteLength);

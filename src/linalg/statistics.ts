@@ -32,3 +32,18 @@ export function rankInPlace(values: Float64Array): void {
     for (let at = from; at < to; at++) values[order[at]] = (from + to + 1) / 2;
   }
 }
+
+export function sum(values: readonly number[] | Float64Array): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+export function meanOf(values: readonly number[] | Float64Array): number {
+  return sum(values) / values.length;
+}
+
+/** `value` to three decimals. */
+export function thousandths(value: number): number {
+  return Math.round(1000 * value) / 1000;
+}

@@ -4,7 +4,7 @@ import { count } from "../core/format.ts";
 import type { Matrix } from "../core/matrix.ts";
 import { type Message, warning } from "../core/messages.ts";
 import { groupMeans, toPoints } from "../linalg/points.ts";
-import { quantile } from "../linalg/statistics.ts";
+import { meanOf, quantile } from "../linalg/statistics.ts";
 import type { Classifier, Extents } from "./classifier.ts";
 import type { Training } from "./prototypes.ts";
 
@@ -35,7 +35,6 @@ export function measureExtents(training: Training): Extents {
     const stretch = (sizes[label] + 1) / Math.max(1, sizes[label] - 1);
     squares[label].push(stretch * squaredGap(points, row, means, label, columns));
   }
-  const meanOf = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
   // A few rows say little of how far their cluster reaches, so none is taken as narrower than is usual.
   const usual = meanOf(squares.flat());
   const reachOf = (own: number[]): number =>

@@ -1,6 +1,6 @@
 import type { Conditioning } from "../core/condition.ts";
 import { type Matrix, pickColumns } from "../core/matrix.ts";
-import { countLabels, type Partitions, partitionAt } from "../core/partition.ts";
+import { countLabels, type Partitions, partitionAt, rangeGroup } from "../core/partition.ts";
 import { groupMeans } from "../linalg/points.ts";
 import type { Classifier } from "./classifier.ts";
 import { measureExtents } from "./extents.ts";
@@ -33,7 +33,7 @@ export interface FittedClassifier {
 
 /** All features, or if they would leave room for too few points, those that vary most between the clusters. */
 function chooseFeatures({ data, labels, k, members }: TrainingRun, mostNumbers: number): Uint32Array {
-  const all = Uint32Array.from({ length: data.columns }, (_, column) => column);
+  const all = rangeGroup(0, data.columns);
   const room = Math.floor(mostNumbers / (3 * k + 2 * countLabels(partitionAt(members, 0))));
   if (data.columns <= room) return all;
   const { means } = groupMeans({ points: new Float32Array(data.data), columns: data.columns }, labels, k);

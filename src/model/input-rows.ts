@@ -8,6 +8,6 @@ export function perInputRow({ kept, inputRows }: Table, values: ArrayLike<number
 }
 
 /** Some rows of a table, as indices into a result's `labels`. */
-export function inputRowsOf({ kept }: Table, rows: number[]): number[] {
-  return rows.map((row) => kept?.[row] ?? row);
+export function inputRowsOf({ kept }: Table, rows: ArrayLike<number>): number[] {
+  return Array.from(rows, (row) => kept?.[row] ?? row);
 }

@@ -1,6 +1,6 @@
 // What a model keeps of the members, for the confidence of new rows.
 import { countLabels, type Partitions, partitionAt, UNSEEN } from "../core/partition.ts";
-import { groupMeans, joinPoints } from "../linalg/points.ts";
+import { groupMeans, joinPoints, pickPoints } from "../linalg/points.ts";
 import type { Classifier } from "./classifier.ts";
 import type { Training } from "./prototypes.ts";
 
@@ -79,7 +79,7 @@ export function keepRows(
     }
   }
   return {
-    centres: joinPoints(rows.map((row) => points.subarray(row * columns, (row + 1) * columns))),
+    centres: pickPoints(points, columns, rows),
     memberSizes: Uint32Array.of(rows.length),
     shares: sums.map((sum, at) => sum / (seen[Math.floor(at / k)] || 1)),
   };

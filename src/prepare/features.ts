@@ -52,6 +52,12 @@ export function rowFactors(totals: Float64Array, total: number): Float64Array {
   return totals.map((own) => (own > 0 ? total / own : 1));
 }
 
+/** The factors by which a recipe normalises the rows of its input columns, if it does. */
+export function recipeFactors(columns: Column[], { steps, total }: Recipe): Float64Array | null {
+  const means = steps.map((step) => (isCategory(step) ? 0 : step.mean));
+  return total ? rowFactors(rowTotals(columns, means), total) : null;
+}
+
 /** `values` filled, normalised and logged; `values` itself where that changes none. */
 export function fillAndLog(
   name: string,
@@ -137,9 +143,7 @@ export function buildFeatures(
   given: Omit<RowContext, "factors">,
 ): Float64Array {
   const rows = columns[0].values.length;
-  const means = recipe.steps.map((step) => (isCategory(step) ? 0 : step.mean));
-  const { total } = recipe;
-  const context = { ...given, factors: total ? rowFactors(rowTotals(columns, means), total) : null };
+  const context = { ...given, factors: recipeFactors(columns, recipe) };
   const data = new Float64Array(rows * width);
   const lanes: Lane[] = [];
   let at = 0;

@@ -40,7 +40,8 @@ function areNumbers(columns: FrameColumn[]): boolean {
   );
 }
 
-function checkShape(rows: number, width: number): void {
+/** Refuses a caller's data that is empty or past a limit. */
+export function checkShape(rows: number, width: number): void {
   if (rows === 0) throw inputError("bad-argument")`The data has no rows.`;
   if (width === 0) throw inputError("bad-argument")`The data has no columns.`;
   checkSize(rows, width, { survey: true });

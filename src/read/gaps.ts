@@ -1,4 +1,5 @@
 // Rows that are no items leave the frame, and come back as null labels.
+import { rangeGroup } from "../core/partition.ts";
 import type { Frame, FrameColumn, Gap } from "./frame.ts";
 
 /** Per item, its index among items and gaps. */
@@ -20,7 +21,7 @@ export function namesWithGaps(names: string[], frame: Frame): string[] {
 
 /** Makes gaps of the rows in `names`, in place. Those after the last item need no place kept. */
 export function withoutRows(frame: Frame, names: Map<number, string>): Frame {
-  const kept = new Uint32Array(frame.rows).map((_, row) => row).filter((row) => !names.has(row));
+  const kept = rangeGroup(0, frame.rows).filter((row) => !names.has(row));
   const places = itemPlaces(frame);
   const gaps: Gap[] = [...frame.gaps, ...Array.from(names, ([row, name]) => ({ at: places[row], name }))];
   const shorten = (column: FrameColumn): FrameColumn => {

@@ -1,4 +1,6 @@
+import { KINDS } from "../clusterers/kinds.ts";
 import { count } from "../core/format.ts";
+import type { UsedOptions } from "../run/result.ts";
 
 /** A whole number in full, any other to three significant digits, and a dash for none. */
 export function formatNumber(value: number | null | undefined): string {
@@ -58,4 +60,14 @@ export function formatBriefly(value: number): string {
     ? value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 2 })
     : value.toExponential(0);
   return Number.isFinite(value) ? text.replace(/^-/, "−") : "–";
+}
+
+/** A run's members, such as "2,500 k-means runs". */
+export function formatMembers({
+  ensembles,
+  ensembleSize,
+  fromLabels,
+  clusterer = "kmeans",
+}: UsedOptions): string {
+  return count(ensembles * ensembleSize, fromLabels ? "partition" : KINDS[clusterer].noun);
 }

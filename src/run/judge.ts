@@ -52,7 +52,7 @@ export async function pooledMatrix(
   if (group.length === 0)
     throw inputError("bad-option")`No member drew k = ${Number(k)}, so it has no consensus matrix.`;
   const fitted = await backend.consensusMatrix(members.partitions, group, step);
-  const inputRows = inputRowsOf(table, [...(sample ?? rangeGroup(0, table.rows))]);
+  const inputRows = inputRowsOf(table, sample ?? rangeGroup(0, table.rows));
   const rows = inputRows.length;
   if (rows === places.length) return { data: fitted, rows, columns: rows, inputRows };
   const data = new Float64Array(rows * rows);

@@ -9,11 +9,12 @@ import { inputError } from "../core/messages.ts";
 import { type Group, rangeGroup, wholeGroup } from "../core/partition.ts";
 import { Step } from "../core/progress.ts";
 import type { Members } from "../members/members.ts";
+import { inputRowsOf } from "../model/input-rows.ts";
 import { type EXTRAS, option } from "../options/table.ts";
 import type { Rows, Table } from "../prepare/table.ts";
 import { toTable } from "../prepare/to-table.ts";
 import { clustererOf } from "./clusterer.ts";
-import { checkJob, type Job, planJob } from "./job.ts";
+import { checkJob, planJob } from "./job.ts";
 import type { ClusterOptions, RunSettings } from "./options.ts";
 import { checkClusterOptions } from "./options.ts";
 import { sampleSize, workloadOf } from "./workload.ts";
@@ -59,10 +60,6 @@ function checkPooling(rows: Rows, options: ConsensusOptions): Checked {
   return { table, asked: checkJob(table, ungrouped ? { ...paper, ensembleSize: 1 } : paper) };
 }
 
-function inputRowsOf({ table, sample }: Job): number[] {
-  return Array.from(sample ?? rangeGroup(0, table.rows), (row) => table.kept?.[row] ?? row);
-}
-
 /** Runs the members, and lends `use` the group of them that the options ask for. */
 async function withGroup<Result>(
   { table, asked }: Checked,
@@ -87,7 +84,7 @@ async function withGroup<Result>(
     if (group.length > 0)
       return {
         result: await use(backend, members, group, step.part(0.7, 1, "pooled"), settings),
-        inputRows: inputRowsOf(job),
+        inputRows: inputRowsOf(table, job.sample ?? rangeGroup(0, table.rows)),
       };
     throw inputError("bad-option")`No member has k = ${settings.k ?? ""}. Leave out ${option("k")} to pool
       them all.`;

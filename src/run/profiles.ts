@@ -1,5 +1,5 @@
 import type { Matrix } from "../core/matrix.ts";
-import { SUM_SCALE } from "../linalg/statistics.ts";
+import { SUM_SCALE, thousandths } from "../linalg/statistics.ts";
 import type { Answer } from "../model/confidence.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Column } from "../read/values.ts";
@@ -112,7 +112,7 @@ export function describeClusters(
       (column, at) => column.kind === "text" || (at >= (originals?.length ?? 0) && holdsCodes(column.values)),
     )
     .map((column) => [column.name, commonestValues(column, answer)] as const);
-  const confidence = columnMeans(all.confidence, all).map((mean) => Math.round(1000 * (mean ?? 0)) / 1000);
+  const confidence = columnMeans(all.confidence, all).map((mean) => thousandths(mean ?? 0));
   const typical = typicalRows(table, answer, centres, [...confidence, 1], unit);
   return all.sizes.map((size, cluster) => ({
     size,

@@ -1,4 +1,5 @@
 import { type CsvCell, formatCsv } from "../core/csv.ts";
+import { thousandths } from "../linalg/statistics.ts";
 import type { Clustering, ClusterResult } from "./result.ts";
 
 const MOST_CONFIDENCES = 50_000_000;
@@ -57,7 +58,7 @@ export function confidenceByKCsv(result: Clustering): string | null {
   return rowsCsv(
     result,
     all.map((_, at) => `k${at + 2}`),
-    (row) => all.map((own) => thousandths(own[places[row]])),
+    (row) => all.map((own) => confidenceCell(own[places[row]])),
   );
 }
 
@@ -66,10 +67,10 @@ export function labelsAtKCsv(result: Clustering, k: number): string {
   const { labelsByK, confidenceByK } = result.details;
   const places = [...placesOf(result)];
   const labels = places.map((place) => (place < 0 ? null : (labelsByK[k - 2]?.[place] ?? 0)));
-  const confidence = places.map((place) => thousandths(confidenceByK?.[k - 2]?.[place]));
+  const confidence = places.map((place) => confidenceCell(confidenceByK?.[k - 2]?.[place]));
   return labelsCsv({ labels, confidence, names: result.names, outliers: result.outliers });
 }
 
-function thousandths(value: number | undefined): number | null {
-  return value === undefined ? null : Math.round(1000 * value) / 1000;
+function confidenceCell(value: number | undefined): number | null {
+  return value === undefined ? null : thousandths(value);
 }

@@ -10,7 +10,7 @@ type Judged = Omit<ClusterResult, "warnings">;
 const CLEAR = { agreement: 0.9, doubtful: 0.05 };
 const FAIRLY_CLEAR = { agreement: 0.7, doubtful: 0.25 };
 /** A cluster with less than this share of the rows is a stray, where one cluster holds nearly all the rest. */
-const STRAY_SHARE = 0.02;
+export const STRAY_SHARE = 0.02;
 /** Of more values of k than this, the rest are counted. */
 const NAMED = 6;
 

@@ -4,6 +4,7 @@ import { countLabels } from "../core/partition.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Neighbourhoods } from "../graph/neighbourhoods.ts";
 import { sumDistances } from "../linalg/neighbours.ts";
+import { thousandths } from "../linalg/statistics.ts";
 import type { Score } from "./choice.ts";
 
 /** Leaks below this are as good as none. */
@@ -12,7 +13,7 @@ const LEAST_LEAK = 0.002;
 const MANY = { k: 20, share: 0.1 };
 const JUMP_WEIGHT = 0.75;
 
-export const rounded = (value: number): number => Math.round(1000 * value) / 1000 || 0;
+export const rounded = (value: number): number => thousandths(value) || 0;
 
 /** What cuts are scored on. */
 export type Scored = Pick<Neighbourhoods, "rows" | "points" | "broad">;

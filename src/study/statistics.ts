@@ -1,4 +1,5 @@
 import { chiSquaredTail } from "../linalg/chi-squared.ts";
+import { meanOf, sum } from "../linalg/statistics.ts";
 
 /** A number, or none. */
 export type Maybe = number | null | undefined;
@@ -7,14 +8,10 @@ export function known(values: readonly Maybe[]): number[] {
   return values.filter((value) => typeof value === "number");
 }
 
-function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
 /** The mean of the known values. */
 export function mean(values: readonly Maybe[]): number | null {
   const numbers = known(values);
-  return numbers.length > 0 ? sum(numbers) / numbers.length : null;
+  return numbers.length > 0 ? meanOf(numbers) : null;
 }
 
 /** Pearson's correlation over the places where both are known; null where either is constant. */

@@ -3,6 +3,7 @@ import type { Grid } from "../../core/csv.ts";
 import { type Message, notesOf, reword, type Warned, type Wording } from "../../core/messages.ts";
 import type { Control } from "../../core/progress.ts";
 import type { ValidateOptions } from "../../easiness/result.ts";
+import { thousandths } from "../../linalg/statistics.ts";
 import type { PredictResult } from "../../model/predict.ts";
 import type { OptionSet } from "../../options/sets.ts";
 import { CLUSTER, PREDICT, SWEEP, VALIDATE } from "../../options/table.ts";
@@ -82,9 +83,7 @@ function clusterReply(result: Clustering, wording: Wording): object {
     notes: notesOf(table.messages, wording),
     model: model && JSON.stringify(model),
     labelsByK: byK(result, labelsByK, Int32Array, -1),
-    confidenceByK:
-      confidenceByK &&
-      byK(result, confidenceByK, Float64Array, Number.NaN).map((value) => Math.round(1000 * value) / 1000),
+    confidenceByK: confidenceByK && byK(result, confidenceByK, Float64Array, Number.NaN).map(thousandths),
     consensus: consensus && { values: consensus.data, rows: Int32Array.from(consensus.inputRows) },
     tables: tablesOf(
       Object.fromEntries(Object.entries(grids).map(([name, gridOf]) => [name, gridOf(result)])),

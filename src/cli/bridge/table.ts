@@ -1,7 +1,7 @@
 // A table as another language sends it.
-import { inputError } from "../../core/messages.ts";
 import type { Rows } from "../../prepare/table.ts";
 import { Parsed } from "../../prepare/to-table.ts";
+import { checkShape } from "../../read/arrays.ts";
 import {
   allocateColumns,
   columnOf,
@@ -12,7 +12,6 @@ import {
 } from "../../read/frame.ts";
 import type { ReadOptions } from "../../read/options.ts";
 import { toItems } from "../../read/read-frame.ts";
-import { checkSize } from "../../read/size.ts";
 import { allocateEntries, namesColumn, uniqueNames } from "../../read/sparse.ts";
 
 interface SentColumn {
@@ -67,9 +66,8 @@ export function toRows(
   options: ReadOptions,
 ): Rows {
   const width = matrix?.width ?? columns.length;
-  if (rows === 0 || width === 0)
-    throw inputError("bad-argument")`The data has no ${rows === 0 ? "rows" : "columns"}.`;
-  checkSize(rows, matrix?.rowOf ? 1 : width, { survey: true });
+  // A sparse matrix's width has a limit of its own.
+  checkShape(rows, matrix?.rowOf ? Math.min(1, width) : width);
   const features: string[] = matrix?.features ?? new Array(width).fill("");
   const sparse = matrix?.rowOf && { ...allocateEntries(rows, width, 0, false), names: uniqueNames(features) };
   if (sparse) {

@@ -1,7 +1,6 @@
-import { KINDS } from "../../clusterers/kinds.ts";
 import { count, shortenApart } from "../../core/format.ts";
 import { mostTelling } from "../../explain/markers.ts";
-import { formatChance, formatNumber } from "../../report/format.ts";
+import { formatChance, formatMembers, formatNumber } from "../../report/format.ts";
 import type { Clustering, ClusterResult } from "../../run/result.ts";
 import { verdictOf } from "../../run/verdict.ts";
 import { textTable } from "../text-table.ts";
@@ -123,10 +122,7 @@ function accuracyLines({ accuracy }: ClusterResult): string[] {
 }
 
 function backendLine({ backend: { name, adapter, software }, options }: ClusterResult): string {
-  const members = count(
-    options.ensembles * options.ensembleSize,
-    options.fromLabels ? "partition" : KINDS[options.clusterer ?? "kmeans"].noun,
-  );
+  const members = formatMembers(options);
   const kind = name === "webgpu" && software ? ", a software adapter" : "";
   const isSummary = options.method === "auto" && typeof options.sample === "number";
   const rows = isSummary ? ` on a summary of ${count(Number(options.sample))} rows` : "";

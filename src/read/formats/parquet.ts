@@ -1,4 +1,5 @@
 import { type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
+import { hex } from "../../core/format.ts";
 import { type Frame, type FrameColumn, makeFrame } from "../frame.ts";
 import type { ReadOptions } from "../options.ts";
 import { rowNames } from "../row-names.ts";
@@ -22,7 +23,7 @@ function withoutBytes(values: unknown[]): unknown[] {
     values.map((value) => (value instanceof Uint8Array ? write(value) : value));
   const texts = spell((bytes) => decoder.decode(bytes));
   if (!texts.some((text) => /[\p{Cc}\ufffd]/u.test(String(text)))) return texts;
-  return spell((bytes) => `0x${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`);
+  return spell((bytes) => `0x${hex(bytes)}`);
 }
 
 async function read(file: ArrayBuffer, options: ReadOptions): Promise<Frame> {

@@ -1,5 +1,5 @@
 // What a summary row may show, and what it is then called.
-import { quantile } from "../../linalg/statistics.ts";
+import { meanOf, quantile, sum } from "../../linalg/statistics.ts";
 
 /** Gives the figures that a column's ascending values could be summed up as. */
 type Figures = (sorted: Float64Array) => number[];
@@ -11,17 +11,9 @@ interface Statistic {
   figures: Figures;
 }
 
-export function sumOf(values: Float64Array): number {
-  return values.reduce((sum, value) => sum + value, 0);
-}
-
-export function meanOf(values: Float64Array): number {
-  return sumOf(values) / values.length;
-}
-
 export function deviationOf(values: Float64Array, divisor = values.length - 1): number {
   const mean = meanOf(values);
-  return Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / divisor);
+  return Math.sqrt(values.reduce((total, value) => total + (value - mean) ** 2, 0) / divisor);
 }
 
 export const TOTAL =
@@ -29,7 +21,7 @@ export const TOTAL =
 const deviations: Figures = (sorted) => [deviationOf(sorted), deviationOf(sorted, sorted.length)];
 
 const STATISTICS: Statistic[] = [
-  { words: TOTAL, alone: "all|overall", figures: (sorted) => [sumOf(sorted), meanOf(sorted)] },
+  { words: TOTAL, alone: "all|overall", figures: (sorted) => [sum(sorted), meanOf(sorted)] },
   {
     words: "means?|averages?|mittelwert|moyenne|promedio|平均值?",
     alone: "avg|m[eé]dia",

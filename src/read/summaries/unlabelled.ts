@@ -1,5 +1,6 @@
 // Summaries under a label in any language, or under none. Their figures must fit more closely than chance allows.
-import { deviationOf, meanOf, rounding } from "./statistics.ts";
+import { meanOf } from "../../linalg/statistics.ts";
+import { deviationOf, rounding } from "./statistics.ts";
 
 /** A summary is of at least this many values, and the odds of a fit as close are below `CHANCE`. */
 const LEAST_TERMS = 8;

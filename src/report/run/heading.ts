@@ -1,10 +1,8 @@
 import { count, listWords } from "../../core/format.ts";
+import { STRAY_SHARE } from "../../run/verdict.ts";
 import { formatIndex, formatShare } from "../format.ts";
 import type { Heading } from "../page.ts";
 import type { ClusterSummary, RunSummary } from "../summary/summary.ts";
-
-/** A cluster with less than this share of the rows is a stray, where one cluster holds nearly all the rest. */
-const STRAY_SHARE = 0.02;
 
 export function rowCount({ clusters }: RunSummary): number {
   return clusters.reduce((sum, { size }) => sum + size, 0);

@@ -1,8 +1,7 @@
 import { version } from "../../../package.json";
-import { KINDS } from "../../clusterers/kinds.ts";
-import { count } from "../../core/format.ts";
 import { commandLine, type Origin, withoutDecided } from "../command.ts";
 import { easinessSection } from "../easiness.ts";
+import { formatMembers } from "../format.ts";
 import type { Block, Section } from "../page.ts";
 import type { RunSummary } from "../summary/summary.ts";
 import { cdfFigure } from "./cdf.ts";
@@ -16,10 +15,7 @@ import { stabilityFigure } from "./stability.ts";
 import { clustersTable, cutTable, evidenceTable, leastCertainTable } from "./tables.ts";
 
 function settings({ options, preparation, backend, views, easiness }: RunSummary, origin: Origin): Section {
-  const members = count(
-    options.ensembles * options.ensembleSize,
-    options.fromLabels ? "partition" : KINDS[options.clusterer ?? "kmeans"].noun,
-  );
+  const members = formatMembers(options);
   return {
     title: "Settings",
     text: views?.notes,

@@ -3,6 +3,7 @@ import { shortenApart } from "../../core/format.ts";
 import type { Annotation } from "../../explain/associations.ts";
 import { mostTelling } from "../../explain/markers.ts";
 import { originalsOf } from "../../explain/originals.ts";
+import { inputRowsOf } from "../../model/input-rows.ts";
 import type { ClusterDetails, ClusterResult } from "../../run/result.ts";
 import { type Colouring, colouringOf } from "./colourings.ts";
 import { type Projection, packSpace, project, someRows } from "./projection.ts";
@@ -61,10 +62,7 @@ export function summarisePoints(
   const usual = shown.length - outliers;
   return {
     ...project(table, shown, usual),
-    names: rowNames(
-      result,
-      shown.map((row) => table.kept?.[row] ?? row),
-    ),
+    names: rowNames(result, inputRowsOf(table, shown)),
     outliers,
     space: packSpace(table, shown, usual),
     annotations: annotations.map((annotation) => colouringOf(annotation, shown)),

@@ -4,6 +4,7 @@ import { notesOf } from "../../core/messages.ts";
 import { encodeLabels, rangeGroup } from "../../core/partition.ts";
 import { annotationsOf } from "../../explain/associations.ts";
 import { againstClasses, sortClasses } from "../../indices/adjusted-rand.ts";
+import { thousandths } from "../../linalg/statistics.ts";
 import { DOUBTFUL } from "../../model/confidence.ts";
 import { pickTableRows } from "../../run/details.ts";
 import type { ClusterDetails, ClusterResult } from "../../run/result.ts";
@@ -122,7 +123,7 @@ export function summariseViews(result: ClusterResult, details: ClusterDetails, w
       heatMapLabels: pick(labels, heatMapRows),
       sureness: confidence && at > 0 ? surenessOf(labels, sizes, confidence, shown) : null,
       accuracy: classes ? againstClasses(labels, classes) : null,
-      cdf: cdfs[at - 1]?.map((share) => Math.round(share * 1000) / 1000) ?? null,
+      cdf: cdfs[at - 1]?.map(thousandths) ?? null,
     };
   });
   const colors = lineageColors(cuts, anchor);
