@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { printable } from "../core/format.ts";
 import { asFlag, errorText, InputError } from "../core/messages.ts";
+import { print } from "./stdout.ts";
 
 // A command's file only declares it. Its action imports the code that does the work, so start-up stays short.
 const commands = import.meta.glob<{ register(program: Command): void }>("./commands/*.ts", { eager: true });
@@ -15,19 +16,15 @@ Examples:
 
 const program = new Command("stablek")
   .description("How many clusters a table has, which rows go together, and how far to trust that.")
+  .configureOutput({ writeOut: print })
   .version(version)
   .addHelpText("after", EXAMPLES)
   .exitOverride();
 for (const command of Object.values(commands)) command.register(program);
 
-// A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code === "EPIPE") return;
-    if (stream === process.stdout) console.error(`error: The output could not be written: ${error.message}`);
-    process.exitCode = 1;
-  });
-}
+process.stderr.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") process.exitCode = 1;
+});
 
 try {
   await program.parseAsync();

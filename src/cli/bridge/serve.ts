@@ -1,7 +1,9 @@
 // One call from Python or R. The request comes on standard input and the reply leaves on standard output, each as one
 // message. Meanwhile progress goes to standard error, a line of JSON at a time.
+
 import { CodedError, errorText, InputError, toText } from "../../core/messages.ts";
 import type { Control } from "../../core/progress.ts";
+import { print } from "../stdout.ts";
 import { CALLS } from "./calls.ts";
 import { fromLanguage, type Language, wordingOf } from "./languages.ts";
 import { decodeMessage, encodeMessage } from "./message.ts";
@@ -49,5 +51,5 @@ async function answer({ call, language, options: given, table, stored }: Request
 export async function serve(): Promise<void> {
   // The caller has gone, perhaps killed, and nobody waits for the answer.
   process.stderr.on("error", () => process.exit(1));
-  for (const part of encodeMessage(await answer(await readRequest()))) process.stdout.write(part);
+  for (const part of encodeMessage(await answer(await readRequest()))) print(part);
 }

@@ -2,6 +2,7 @@ import { benchmark } from "../../backend/benchmark.ts";
 import { count } from "../../core/format.ts";
 import { formatBenchmark } from "../../report/benchmark.ts";
 import { withProgress } from "../progress.ts";
+import { print } from "../stdout.ts";
 import { type Diagnosis, examine } from "./examine.ts";
 
 function verdict({ adapter, selfTest }: Diagnosis): string {
@@ -30,12 +31,12 @@ function describe(diagnosis: Diagnosis): string {
 /** Having no GPU is no fault; having one that computes wrongly is. */
 export async function doctor({ json, bench }: { json?: boolean; bench?: boolean }): Promise<void> {
   const diagnosis = await examine();
-  if (!json) console.log(describe(diagnosis));
+  if (!json) print(`${describe(diagnosis)}\n`);
   if (diagnosis.selfTest === "failed") process.exitCode = 1;
   const times =
     bench &&
     diagnosis.selfTest !== "failed" &&
     (await withProgress((onProgress) => benchmark({ onProgress })));
-  if (json) console.log(JSON.stringify({ ...diagnosis, ...(times && { bench: times.stages }) }, null, 2));
-  else if (times) console.log(`\n${formatBenchmark(times)}`);
+  if (json) print(`${JSON.stringify({ ...diagnosis, ...(times && { bench: times.stages }) }, null, 2)}\n`);
+  else if (times) print(`\n${formatBenchmark(times)}\n`);
 }

@@ -16,6 +16,7 @@ import { readInputFile } from "../input.ts";
 import type { FileMakers } from "../out/out-dir.ts";
 import { jsonLine, openResultDir } from "../out/out-dir.ts";
 import { printMessages, printNotes, withProgress } from "../progress.ts";
+import { print } from "../stdout.ts";
 
 type Flags = TableFlags & PredictOptions & OutputFlags;
 
@@ -44,7 +45,7 @@ export async function predict(modelPath: string, file: string, flags: Flags): Pr
     enter("write");
     printMessages(reword(result, asFlag).messages);
     await write(result);
-    if (flags.json) process.stdout.write(jsonLine(result));
-    else if (flags.out === undefined) process.stdout.write(printable(labelsCsv(result)));
+    if (flags.json) print(jsonLine(result));
+    else if (flags.out === undefined) print(printable(labelsCsv(result)));
   }, flags);
 }

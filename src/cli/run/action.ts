@@ -15,6 +15,7 @@ import { fileInput } from "../input.ts";
 import type { FileMakers } from "../out/out-dir.ts";
 import { jsonLine, openResultDir, reportOn } from "../out/out-dir.ts";
 import { printMessages, withProgress } from "../progress.ts";
+import { print } from "../stdout.ts";
 import { summarise } from "./summary.ts";
 
 /** The share of its training labels below which a model draws a warning. */
@@ -67,6 +68,6 @@ export async function run(file: string, flags: TableFlags & ClusterOptions & Out
         these labels. Keep fewer columns with ${option("topVariance")} for a closer one.`,
       ]);
     }
-    process.stdout.write(flags.json ? jsonLine(result) : `${await summarise(result)}\n`);
+    print(flags.json ? jsonLine(result) : `${await summarise(result)}\n`);
   }, flags);
 }

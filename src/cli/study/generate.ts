@@ -1,5 +1,6 @@
 import { type GenerateOptions, generate } from "../../generate/generate.ts";
 import type { SetName } from "../../generate/names.ts";
+import { print } from "../stdout.ts";
 
 /** Characters written at a time. A large set's CSV would not fit in one string. */
 const CHUNK = 1 << 20;
@@ -10,8 +11,7 @@ export async function printSet(name: SetName, options: GenerateOptions): Promise
   for (let row = 0; row < rows; row++) {
     text += `${data.subarray(row * columns, (row + 1) * columns).join(",")},${truth[row]}\n`;
     if (text.length < CHUNK && row < rows - 1) continue;
-    // Writing fails when the reader has had enough, as `head` does.
-    if (await new Promise((done) => process.stdout.write(text, done))) return;
+    if (!(await print(text))) return;
     text = "";
   }
 }

@@ -1,6 +1,7 @@
 import { printable } from "../../core/format.ts";
 import type { Pending } from "../../jobs/execution.ts";
 import type { DataTable, Page } from "../../report/page.ts";
+import { print } from "../stdout.ts";
 import { textTable } from "../text-table.ts";
 
 /** A table as aligned text. Each word of a heading gets a line, which keeps the columns narrow. */
@@ -15,8 +16,7 @@ export function formatTable({ title, caption, header, rows }: DataTable): string
 }
 
 export function printPending(pending: Pending, { json, dryRun }: { json?: boolean; dryRun?: boolean }): void {
-  if (json) console.log(JSON.stringify(pending));
-  else process.stdout.write(pending.scripts.join("\n"));
+  print(json ? `${JSON.stringify(pending)}\n` : pending.scripts.join("\n"));
   const next = dryRun ? "Nothing was submitted." : "Run the same command again to collect them.";
   console.error(`${pending.total - pending.finished} of ${pending.total} runs are still to come. ${next}`);
 }

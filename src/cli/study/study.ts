@@ -8,6 +8,7 @@ import { STUDY_FILES, studyCsvFiles } from "../../study/study-tables.ts";
 import type { OutputFlags } from "../flags.ts";
 import { jsonLine, openOutDir, reportOn } from "../out/out-dir.ts";
 import { printMessages, withProgress } from "../progress.ts";
+import { print } from "../stdout.ts";
 import { figureFiles, formatTable, printPending } from "./output.ts";
 import { type FileFlags, namesOf, sourcesOf } from "./sets.ts";
 
@@ -51,5 +52,5 @@ export async function runStudy(files: string[], flags: Flags): Promise<void> {
     "studies" in result
       ? [comparisonTable(result)]
       : [choiceTable(result), methodTable(result), friedmanTable(result)];
-  process.stdout.write(flags.json ? jsonLine(result) : `${tables.map(formatTable).join("\n\n")}\n`);
+  print(flags.json ? jsonLine(result) : `${tables.map(formatTable).join("\n\n")}\n`);
 }

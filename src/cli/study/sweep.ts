@@ -7,6 +7,7 @@ import { type SweepOptions, sweepSources } from "../../study/sweep.ts";
 import type { OutputFlags } from "../flags.ts";
 import { jsonLine, openOutDir, reportOn } from "../out/out-dir.ts";
 import { printMessages, withProgress } from "../progress.ts";
+import { print } from "../stdout.ts";
 import { figureFiles, formatTable, printPending } from "./output.ts";
 import { type FileFlags, namesOf, sourcesOf } from "./sets.ts";
 
@@ -38,5 +39,5 @@ export async function runSweep(files: string[], flags: Flags): Promise<void> {
   if ("scripts" in result) return printPending(result, flags);
   printMessages(reword(result, asFlag).messages);
   await write(() => outFiles(result, files, flags));
-  process.stdout.write(flags.json ? toJson(result) : `${formatTable(combinationTable(result))}\n`);
+  print(flags.json ? toJson(result) : `${formatTable(combinationTable(result))}\n`);
 }

@@ -12,6 +12,7 @@ import { readInputFile } from "../input.ts";
 import type { FileMakers } from "../out/out-dir.ts";
 import { jsonLine, openResultDir, reportOn } from "../out/out-dir.ts";
 import { printMessages, withProgress } from "../progress.ts";
+import { print } from "../stdout.ts";
 import { formatCurves, formatEasiness } from "./summary.ts";
 
 export async function run(
@@ -37,8 +38,6 @@ export async function run(
     enter("write");
     printMessages(reword(result, asFlag).messages?.filter((each) => !table.messages.includes(each)));
     await write(result);
-    process.stdout.write(
-      flags.json ? jsonLine(result) : `${formatEasiness(result)}\n\n${formatCurves(result)}\n`,
-    );
+    print(flags.json ? jsonLine(result) : `${formatEasiness(result)}\n\n${formatCurves(result)}\n`);
   }, flags);
 }
