@@ -73,6 +73,7 @@ export function joinAnnotations(frame: Frame, id: FrameColumn | null, annotation
     sources.map(({ name }) => name),
     names.length,
   );
+  for (const [at, { role, literal }] of sources.entries()) Object.assign(columns[at], { role, literal });
   const used = new Set<number>();
   for (const [row, rows] of matches.entries()) {
     if (rows && !used.has(rows[0])) {

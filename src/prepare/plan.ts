@@ -5,6 +5,7 @@ import { inputError, note } from "../core/messages.ts";
 import { median } from "../linalg/statistics.ts";
 import { pick, withDefaults } from "../options/sets.ts";
 import { option, PREPARATION } from "../options/table.ts";
+import { isMissingLabel } from "../read/cells.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
 import type { FeatureOptions } from "../read/options.ts";
 import { tooManyColumns } from "../read/size.ts";
@@ -80,8 +81,11 @@ export function readByRecipe(frame: Frame, roles: Roles, recipe: Recipe, options
   }
   const considered = matchInputs(frame, roles, recipe);
   const read = recipe.steps.map((step, at) => {
-    const input = readInput(frame, considered[at], isCategory(step) && labelTexts);
-    return isCategory(step) ? input : withoutCodes(input, step.codes);
+    if (!isCategory(step)) return withoutCodes(readInput(frame, considered[at], false), step.codes);
+    // "NA" is a level where it was one to the model.
+    const known = (label: string | null): string | null =>
+      label !== null && isMissingLabel(label) && !step.levels.includes(label) ? null : label;
+    return readInput(frame, considered[at], (column) => labelTexts({ ...column, literal: true }).map(known));
   });
   const rule = options.missing ?? recipe.settings.missing ?? "error";
   if (rule === "auto" && !recipe.donors) {

@@ -7,6 +7,7 @@ import type { Frame, FrameColumn } from "../read/frame.ts";
 import { makeFrame } from "../read/frame.ts";
 import { findColumn } from "../read/names.ts";
 import type { FeatureOptions } from "../read/options.ts";
+import { refuseThousands } from "../read/thousands.ts";
 import type { Column } from "../read/values.ts";
 import { keep, toLabels } from "../read/values.ts";
 import { withMethod } from "./plan.ts";
@@ -43,7 +44,7 @@ function truthOf(table: Table, truth: FeatureOptions["truth"]): Label[] | null {
 function frameColumn({ name, kind, values }: Column): FrameColumn {
   if (kind === "number") return { name, unnamed: false, numbers: values, texts: null };
   const numbers = new Float64Array(values.length).fill(Number.NaN);
-  return { name, unnamed: false, numbers, texts: values.map((value) => value ?? undefined) };
+  return { name, unnamed: false, numbers, texts: values.map((value) => value ?? undefined), literal: true };
 }
 
 /** The columns that a table was made from, for its kept rows. */
@@ -113,6 +114,7 @@ export function toTable(input: Rows, callOptions: ToTableOptions = {}): Table {
   const { recipe, fromLabels, method, defers } = callOptions;
   if (!isTable(input)) {
     const frame = input instanceof Parsed ? input.frame : frameOfRows(input, shaping);
+    if (!(input instanceof Parsed)) refuseThousands(frame, shaping);
     const known = truth ?? (Array.isArray(input) ? undefined : (input as Table).truth) ?? undefined;
     return prepare(frame, null, { ...shaping, truth: known, recipe, fromLabels, method, defers });
   }

@@ -2,6 +2,8 @@
 export interface NumberStyle {
   decimal: "." | ",";
   settled: boolean;
+  /** Whether the user or the format said so. */
+  declared?: boolean;
 }
 
 /** A number with what was written around it: "%", a currency, or "". */
@@ -107,4 +109,28 @@ export function markEvidence(text: string): MarkEvidence {
   const [point, comma] = [digitsValue(digits, "."), digitsValue(digits, ",")].map(Number.isFinite);
   if (point) return comma ? "whole" : ".";
   return comma ? "," : null;
+}
+
+/**
+ * How a number is spelled: whole with two or three digits, with a mark that may be `either` decimal or group thousands,
+ * or so that it shows the `decimal` mark. 99 and 999 stand for missing values among decimals too, so they are `other`.
+ */
+export const SPELLING = { other: 0, tens: 1, hundreds: 2, either: 3, decimal: 4, kinds: 5 } as const;
+/** Per kind of spelling, a column's cells. */
+export type Spellings = Uint32Array;
+
+/** The spelling of a number whose digits are `digits`, times ten to the `power`. */
+export function spellingOfDigits(digits: number, power: number): number {
+  if (power !== 0) return power === -3 && digits >= 1000 && digits < 1e6 ? SPELLING.either : SPELLING.decimal;
+  if (digits >= 100) return digits < 999 ? SPELLING.hundreds : SPELLING.other;
+  return digits >= 10 && digits < 99 ? SPELLING.tens : SPELLING.other;
+}
+
+/** The same of a cell's text, whatever is written around its number. */
+export function spellingOf(text: string, decimal: "." | ","): number {
+  const [digits] = /[\d.,]*\d(?:[eE][+-]?\d+)?/.exec(text) ?? [];
+  if (digits === undefined) return SPELLING.other;
+  if (/^\d+$/.test(digits)) return spellingOfDigits(Number(digits), 0);
+  if (!EITHER_MARK.test(digits)) return SPELLING.decimal;
+  return digits.includes(decimal) ? SPELLING.either : SPELLING.other;
 }

@@ -1,5 +1,5 @@
 import type { Message } from "../core/messages.ts";
-import type { NumberStyle } from "./cells.ts";
+import type { NumberStyle, Spellings } from "./cells.ts";
 import type { Sparse } from "./sparse.ts";
 
 /** One column as a file holds it, before any option is applied. */
@@ -16,6 +16,10 @@ export interface FrameColumn {
    * that does. `rest` is the sum of a sparse matrix's columns that were not chosen.
    */
   role?: "annotation" | "category" | "labels" | "rest";
+  /** Whether the format has a mark of its own for a missing value, so that a level may be called "NA" or "null". */
+  literal?: boolean;
+  /** Of a file's plain numbers. */
+  spellings?: Spellings;
 }
 
 /** A row of the file that is no item, but keeps its place among the labels. */
@@ -23,6 +27,12 @@ export interface Gap {
   /** Its index, counting items and gaps. */
   at: number;
   name: string;
+}
+
+export interface ItemField {
+  name: string;
+  /** By the items' names. */
+  values: Map<string, string>;
 }
 
 /** A file of any format, parsed. */
@@ -40,8 +50,8 @@ export interface Frame {
   gaps: Gap[];
   /** More columns, which stay sparse until some are chosen. */
   sparse?: Sparse;
-  /** Where the format has items as columns: per field that describes them, its value by column name. */
-  itemFields?: Map<string, Map<string, string>>;
+  /** Where the format has items as columns: the fields that describe them. */
+  itemFields?: ItemField[];
   /** Where a row is in the file, for a message: "row 4 (line 5)". */
   place: (row: number) => string;
   /** The columns that `exclude` took out before the frame was transposed. */

@@ -5,7 +5,7 @@ import { isMissingNumber } from "./cells.ts";
 import { readField } from "./formats/fields.ts";
 import type { Frame, FrameColumn } from "./frame.ts";
 import { NameIndex } from "./names.ts";
-import type { ReadOptions } from "./options.ts";
+import { labelNames, type ReadOptions } from "./options.ts";
 import { isNumeric, survey } from "./values.ts";
 
 const BRACKETED = /^(?:(?:np\.)?array\(|tensor\(|c)?[[({]+([^[\](){}]*)[\])}]+(?:, ?dtype=\w+\))?$/;
@@ -58,10 +58,9 @@ function expand(column: FrameColumn, frame: Frame): FrameColumn[] {
 
 /** Gives each number in a list or an object its own column, unless an option takes the cells as they are. */
 export function expandLists(frame: Frame, options: ReadOptions): Frame {
-  const { id, truth, categorical = [], exclude = [], holdOut = [] } = options;
   const index = new NameIndex(frame.columns.map(({ name }) => name));
-  const names = [id, truth, ...categorical, ...exclude, ...holdOut, ...(options.fitted?.inputs ?? [])];
-  const claimed = new Set(names.map((name) => typeof name === "string" && index.indexOf(name)));
+  const names = [...labelNames(options), ...(options.exclude ?? []), ...(options.fitted?.inputs ?? [])];
+  const claimed = new Set(names.map((name) => index.indexOf(name)));
   if (frame.indexed) claimed.add(0);
   const columns = frame.columns.flatMap((column, at) =>
     column.texts && !claimed.has(at) ? expand(column, frame) : column,

@@ -39,11 +39,17 @@ export class NameIndex {
     return this.#folded.get(fold(name)) ?? -1;
   }
 
-  /** As `indexOf`, or by number from 1. Throws, with the nearest name, where nothing fits. */
-  find(name: string, by: Mention, noun = "column"): number {
+  /** As `indexOf`, or by number from 1. */
+  locate(name: string): number {
     const at = this.indexOf(name);
+    const isNumber = at < 0 && /^\s*[1-9]\d*\s*$/.test(name) && Number(name) <= this.#names.length;
+    return isNumber ? Number(name) - 1 : at;
+  }
+
+  /** As `locate`. Throws, with the nearest name, where nothing fits. */
+  find(name: string, by: Mention, noun = "column"): number {
+    const at = this.locate(name);
     if (at >= 0) return at;
-    if (/^\s*[1-9]\d*\s*$/.test(name) && Number(name) <= this.#names.length) return Number(name) - 1;
     throw inputError("unknown-column")`There is no ${noun} ${quote(name)} (${by}).
       ${this.suggest(name, noun)}`;
   }

@@ -18,3 +18,8 @@ export interface ReadOptions extends TableOptions {
   /** Of the model that the rows are for: its input columns, and the layer that it was fitted on. */
   fitted?: { inputs: string[]; layer?: string };
 }
+
+/** The columns whose cells the options take as labels, whatever they look like. */
+export function labelNames({ id, truth, categorical = [], holdOut = [] }: ReadOptions): string[] {
+  return [id, truth, ...categorical, ...holdOut].filter((name) => typeof name === "string");
+}

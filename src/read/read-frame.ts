@@ -10,6 +10,7 @@ import { expandLists } from "./lists.ts";
 import type { ReadOptions } from "./options.ts";
 import { dropSummaries } from "./summaries/drop.ts";
 import { readDelimited } from "./text/read-delimited.ts";
+import { refuseThousands } from "./thousands.ts";
 import { hasItemsAsColumns, transpose } from "./transpose.ts";
 
 /** Readers other than the one of CSV load on demand. */
@@ -65,7 +66,8 @@ export function toItems(parsed: Frame, options: ReadOptions): Frame {
     const cause = parsed.columns.length > 0 ? "The table has a header but no rows." : "The file is empty.";
     throw inputError("unreadable-file")`${cause}`;
   }
-  if (options.decimal) parsed.style = { decimal: options.decimal, settled: true };
+  if (options.decimal) parsed.style = { decimal: options.decimal, settled: true, declared: true };
+  refuseThousands(parsed, options);
   const items = dropSummaries(parsed);
   const frame = options.transpose ? dropSummaries(transpose(items, options)) : expandLists(items, options);
   if (options.transpose === undefined && !options.survey && hasItemsAsColumns(frame)) {

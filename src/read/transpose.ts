@@ -62,10 +62,10 @@ export function transpose(frame: Frame, { id, exclude = [] }: ReadOptions): Fram
     const name = heading && !heading.unnamed ? heading.name : "name";
     columns.unshift({ name, unnamed: !heading || heading.unnamed, numbers, texts: itemNames });
   }
-  for (const [field, values] of frame.itemFields ?? [])
+  for (const { name, values } of frame.itemFields ?? [])
     columns.push(
       columnOf(
-        field,
+        name,
         itemNames.map((item) => values.get(item)),
         "annotation",
       ),

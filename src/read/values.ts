@@ -90,15 +90,17 @@ export const CODE = /^0\d|^\d{16}/;
 
 /** A column's cells as classes; null where one is missing. 1 and 1.0 are one class, 1 and 01 are two. */
 export function labelTexts(column: FrameColumn): (string | null)[] {
-  const { numbers, texts } = column;
+  const { numbers, texts, literal } = column;
   // Among two-letter codes, NA is Namibia or North America.
   const isPair = (text?: string): boolean => text === undefined || /^[A-Z]{2}$/.test(text);
   const keepsNa = texts?.every(isPair) && texts.some((text) => text !== undefined && text !== "NA");
+  const isMissing = (text: string): boolean =>
+    literal ? text.trim() === "" : isMissingLabel(text) && !(keepsNa && text === "NA");
   const labels = new Array<string | null>(numbers.length);
   for (let row = 0; row < numbers.length; row++) {
     const text = cellText(column, row);
     if (!Number.isNaN(numbers[row])) labels[row] = CODE.test(text) ? text : String(numbers[row]);
-    else labels[row] = isMissingLabel(text) && !(keepsNa && text === "NA") ? null : text.trim();
+    else labels[row] = isMissing(text) ? null : text.trim();
   }
   return labels;
 }

@@ -34,6 +34,12 @@ test.each([
   ["category-case.csv --categorical area", { rows: 42, features: 7, k: 3 }],
   ["empty-row.csv --missing drop", { k: 3, labels: 180, rows: 179 }],
   ["answers-in-words.csv", { k: 3, rows: 180 }],
+  ["thousands-points.tsv", { refusal: /--decimal , if it is thousands/ }],
+  ["thousands-points.tsv --decimal ,", { rows: 60, features: 3, k: 3 }],
+  ["thousands-commas-semicolons.csv", { refusal: /--decimal \. if it is thousands/ }],
+  ["thousands-commas-semicolons.csv --decimal .", { rows: 60, features: 3, k: 3 }],
+  ["thousands-currency.txt", { refusal: /--decimal \. if it is thousands/ }],
+  ["thousands-currency.txt --decimal .", { rows: 60, features: 3, k: 3 }],
 ])("%s gives %o", (line, { refusal, says = /^Read/, ...expected }) => {
   const { status, stdout, stderr } = stablek(["run", ...line.split(" "), "--json"], {
     cwd: join(root, "test/data/cases"),

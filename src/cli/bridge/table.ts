@@ -38,9 +38,9 @@ export interface SentTable {
   annotations?: SentColumn[];
 }
 
-function toColumn({ name, values }: SentColumn, at: number): FrameColumn {
+function toColumn({ name, values, levels }: SentColumn, at: number): FrameColumn {
   const column = values instanceof Float64Array ? { numbers: values, texts: null } : columnOf(name, values);
-  const own = { ...column, name: name || defaultName(at), unnamed: !name };
+  const own = { ...column, name: name || defaultName(at), unnamed: !name, literal: levels };
   for (let row = 0; row < own.numbers.length; row++)
     if (Math.abs(own.numbers[row]) === Number.POSITIVE_INFINITY) setValue(own, row, own.numbers[row]);
   return own;

@@ -1,6 +1,7 @@
 // Weka's ARFF: declared attributes, then a row per line, in full or as {index value, …}.
 import { count, quote } from "../../core/format.ts";
 import { inputError } from "../../core/messages.ts";
+import { isMissingNumber } from "../cells.ts";
 import type { Frame, FrameColumn } from "../frame.ts";
 import type { FrameBuilder } from "../grid/builder.ts";
 import type { ReadOptions } from "../options.ts";
@@ -61,9 +62,11 @@ function parseRow(text: string, attributes: Attribute[], line: number): string[]
 /** Flags and measurements are often declared as levels. The last attribute is the class, by custom. */
 function roleOf({ type, levels }: Attribute, isLast: boolean): FrameColumn["role"] {
   if (type === "date") return "annotation";
-  if (type !== "nominal" || levels.some((level) => Number.isNaN(Number(level)))) return undefined;
-  if (levels.length > MOST_CODES && !isLast) return undefined;
-  return isLast || levels.some((level) => level !== "0" && level !== "1") ? "category" : undefined;
+  if (type !== "nominal") return undefined;
+  const isNumber = (level: string): boolean => !Number.isNaN(Number(level)) || isMissingNumber(level);
+  const areFlags = levels.every((level) => level === "0" || level === "1");
+  const areMeasurements = levels.length > MOST_CODES && levels.every(isNumber);
+  return isLast || !(areFlags || areMeasurements) ? "category" : undefined;
 }
 
 export async function readArff(file: Opened, options: ReadOptions): Promise<Frame> {
@@ -91,7 +94,9 @@ export async function readArff(file: Opened, options: ReadOptions): Promise<Fram
   });
   if (!table) throw malformed("ARFF", "it has no @data line");
   const frame = table.finish();
-  for (const [at, column] of frame.columns.entries())
+  for (const [at, column] of frame.columns.entries()) {
     column.role = roleOf(attributes[at], at === attributes.length - 1);
+    column.literal = attributes[at].type === "string" || column.role === "category";
+  }
   return frame;
 }

@@ -1,6 +1,6 @@
 // GCT 1.2 and 1.3: a version, the sizes, a header, in 1.3 rows that describe the columns, and a row per gene.
 import { count } from "../../core/format.ts";
-import type { Frame } from "../frame.ts";
+import type { Frame, ItemField } from "../frame.ts";
 import type { FrameBuilder } from "../grid/builder.ts";
 import type { ReadOptions } from "../options.ts";
 import type { Opened } from "./detect.ts";
@@ -10,7 +10,7 @@ import { addTabbed, eachLine, malformed, startTable, tabCells } from "./lines.ts
 const NO_VALUE = /^-666(?:\.0)?$/;
 
 export async function readGct(file: Opened, options: ReadOptions): Promise<Frame> {
-  const itemFields = new Map<string, Map<string, string>>();
+  const itemFields: ItemField[] = [];
   let [rows, columns, described, fields, seen] = [0, 0, 1, 0, 0];
   let names: string[] = [];
   let table: FrameBuilder | undefined;
@@ -27,7 +27,8 @@ export async function readGct(file: Opened, options: ReadOptions): Promise<Frame
       table = startTable(names, 1 + described, rows, options);
     } else if (table && seen <= 3 + fields) {
       const cells = tabCells(text);
-      itemFields.set(cells[0], new Map(names.map((name, at) => [name, cells[at]?.replace(NO_VALUE, "")])));
+      const values = new Map(names.map((name, at) => [name, cells[at]?.replace(NO_VALUE, "")]));
+      itemFields.push({ name: cells[0], values });
     } else if (table) addTabbed(table, text, line);
   });
   if (table?.rows !== rows)

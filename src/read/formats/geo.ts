@@ -7,62 +7,10 @@ import type { FrameBuilder } from "../grid/builder.ts";
 import type { ReadOptions } from "../options.ts";
 import { checkSize } from "../size.ts";
 import type { Opened } from "./detect.ts";
+import { Descriptions } from "./geo-samples.ts";
 import { addTabbed, eachLine, malformed, startTable, tabCells, unquote } from "./lines.ts";
 
 const TABLE_MARK = /^"?!(series_matrix|dataset|sample|platform|series)_table_(begin|end)/i;
-/** The attributes of a sample that can tell it from others. */
-const DESCRIBES = /^sample_(title|source_name|organism|characteristics|platform_id)(?:_ch(\d))?$/;
-
-/** What the lines outside the tables say of the samples. */
-class Descriptions {
-  readonly fields = new Map<string, Map<string, string>>();
-  /** The samples that the file promises. */
-  readonly promised: string[] = [];
-  /** A series matrix's lines, with a cell per sample. */
-  readonly #lines: [attribute: string, cells: string[]][] = [];
-  #entity = "";
-  #subset: Record<string, string> = {};
-
-  get entity(): string {
-    return this.#entity;
-  }
-
-  add(text: string): void {
-    const [, mark, name, value] = /^([!^])(\w+) ?= ?(.*)/.exec(text.trim()) ?? [];
-    const attribute = name?.toLowerCase();
-    if (!mark) {
-      const [first, ...cells] = tabCells(text);
-      this.#lines.push([first.slice(1).toLowerCase(), cells]);
-    } else if (mark === "^") [this.#entity, this.#subset] = [value, {}];
-    else if (attribute === "series_sample_id") this.promised.push(value);
-    else if (attribute.startsWith("subset_")) {
-      this.#subset[attribute] = value;
-      const { subset_type: field, subset_description: level, subset_sample_id: samples } = this.#subset;
-      if (field && level && samples) for (const sample of samples.split(",")) this.#set(field, sample, level);
-    } else this.#describe(attribute, this.#entity, value);
-  }
-
-  /** The fields that differ among `samples`, which are in the table's order. */
-  varying(samples: string[]): Map<string, Map<string, string>> {
-    for (const [attribute, cells] of this.#lines)
-      for (const [at, sample] of samples.entries()) this.#describe(attribute, sample, cells[at] ?? "");
-    const varies = (values: Map<string, string>): boolean =>
-      new Set(samples.map((sample) => values.get(sample))).size > 1;
-    return new Map([...this.fields].filter(([, values]) => varies(values)));
-  }
-
-  #describe(attribute: string, sample: string, value: string): void {
-    const [, field, channel = "1"] = DESCRIBES.exec(attribute) ?? [];
-    if (!field || value === "") return;
-    const [, tag = field, level = value] =
-      (field === "characteristics" && /^([^:]+): ?(.*)/.exec(value)) || [];
-    this.#set(channel === "1" ? tag : `${tag} ch${channel}`, sample, level);
-  }
-
-  #set(field: string, sample: string, value: string): void {
-    this.fields.set(field, (this.fields.get(field) ?? new Map()).set(sample, value));
-  }
-}
 
 /** The samples' own tables, joined by probe. */
 class SampleTables {
@@ -130,7 +78,7 @@ export async function readGeo(file: Opened, options: ReadOptions): Promise<Frame
   const itemFields = descriptions.varying(
     frame.columns.slice(1).flatMap(({ name, role }) => (role ? [] : name)),
   );
-  const platforms = [...new Set(itemFields.get("platform_id")?.values())];
+  const platforms = [...new Set(itemFields.find(({ name }) => name === "platform_id")?.values.values())];
   if (platforms.length > 1) {
     throw inputError(
       "unreadable-file",

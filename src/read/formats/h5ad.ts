@@ -1,6 +1,6 @@
 // AnnData on disk: a matrix of cells by genes, with `obs` describing the cells and `var` the genes.
 import { Dataset, Group } from "h5wasm";
-import { listNames } from "../../core/format.ts";
+import { listNames, quote } from "../../core/format.ts";
 import { inputError, note } from "../../core/messages.ts";
 import { option } from "../../options/table.ts";
 import { columnOf, type Frame, makeFrame } from "../frame.ts";
@@ -92,7 +92,11 @@ function readLayer(
   const { attrs } = matrix as Group;
   const shape =
     matrix instanceof Group ? (attrs.shape ?? attrs.h5sparse_shape).value : datasetAt(file, path).shape;
-  const [height, width = 1] = Array.from(shape as ArrayLike<unknown>, Number);
+  const [height, width = 1, ...more] = Array.from(shape as ArrayLike<unknown>, Number);
+  if (more.some((length) => length !== 1)) {
+    throw inputError("unreadable-file")`${quote(name)} has ${2 + more.length} dimensions, and a table has two.
+      Reshape it to a row per cell, or choose another with ${option("layer")}.`;
+  }
   checkSize(rows, matrix instanceof Group ? 1 : width, options);
   const names = genes
     ? uniqueNames(Array.from(fieldsOf(file, genes)[0][1](), String))
@@ -124,6 +128,7 @@ export function readAnnData(file: Group, options: ReadOptions): Frame {
     const column = columnOf(name, read());
     return {
       ...column,
+      literal: true,
       role: column.numbers.every(Number.isNaN) ? ("labels" as const) : ("annotation" as const),
     };
   });

@@ -51,7 +51,7 @@ export function startTable(
     numeric: names.map((_, at) => at >= spelled),
     spelled: Uint8Array.from(names, (_, at) => Number(at < spelled)),
     required: names.length,
-    style: { decimal: ".", settled: true } as const,
+    style: { decimal: ".", settled: true, declared: true } as const,
     messages: [],
   };
   return new FrameBuilder(layout, rows, "line", options);

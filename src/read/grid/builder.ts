@@ -1,7 +1,7 @@
 import { count, quote } from "../../core/format.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { inputError, note, warning } from "../../core/messages.ts";
-import { type NumberStyle, plainNumber } from "../cells.ts";
+import { type NumberStyle, plainNumber, SPELLING, spellingOf } from "../cells.ts";
 import { defaultName, type Frame, type FrameColumn, makeFrame } from "../frame.ts";
 import { itemPlaces } from "../gaps.ts";
 import type { ReadOptions } from "../options.ts";
@@ -22,6 +22,8 @@ export class FrameBuilder {
   rows = 0;
   readonly width: number;
   readonly spelled: Uint8Array;
+  /** Column by column, its count of each `SPELLING`. */
+  readonly spellings: Uint32Array;
   readonly style: NumberStyle;
   readonly #layout: Layout;
   readonly #unit: string;
@@ -43,6 +45,7 @@ export class FrameBuilder {
     this.#options = options;
     this.width = layout.names.length;
     this.spelled = layout.spelled;
+    this.spellings = new Uint32Array(this.width * SPELLING.kinds);
     this.style = layout.style;
     this.capacity = expected + 1;
     this.numbers = new Float64Array(this.capacity * this.width);
@@ -72,6 +75,14 @@ export class FrameBuilder {
     this.#texts[column] ??= new Array(this.capacity);
     this.#texts[column][this.rows] = text.length < SLICED_LENGTH ? text : ` ${text}`.slice(1);
     this.#written.push(column);
+  }
+
+  /** Notes how a plain number is written, until its column has shown its decimal mark. */
+  countSpelling(column: number, cell: Cell): void {
+    const first = column * SPELLING.kinds;
+    if (this.spellings[first + SPELLING.decimal] > 0) return;
+    const isFraction = typeof cell === "number" && !Number.isInteger(cell);
+    this.spellings[first + (isFraction ? SPELLING.decimal : spellingOf(String(cell), this.style.decimal))]++;
   }
 
   /** Makes a row of what the scanner put in the next slot. */
@@ -112,6 +123,7 @@ export class FrameBuilder {
         unnamed: name === "",
         numbers: this.#column(at),
         texts: this.#texts[at],
+        spellings: this.spellings.subarray(at * SPELLING.kinds, (at + 1) * SPELLING.kinds),
       }))
       .filter(({ unnamed, numbers, texts }) => !unnamed || texts || !numbers.every(Number.isNaN));
     if (this.#doubtful.length > 0) {
@@ -186,6 +198,7 @@ export class FrameBuilder {
       const cell = cells[column] ?? "";
       const value = typeof cell === "number" ? cell : plainNumber(cell, this.style.decimal);
       this.numbers[column * this.capacity + this.rows] = value;
+      if (!Number.isNaN(value)) this.countSpelling(column, cell);
       if (
         typeof cell === "string" &&
         cell !== "" &&

@@ -5,7 +5,7 @@ import { option } from "../../options/table.ts";
 import type { NumberStyle } from "../cells.ts";
 import { defaultName } from "../frame.ts";
 import { fold, NameIndex } from "../names.ts";
-import type { ReadOptions } from "../options.ts";
+import { labelNames, type ReadOptions } from "../options.ts";
 import { checkFeatures, checkSize } from "../size.ts";
 import { findStyle } from "./decimal.ts";
 import { countExtraHeaders, findStart, withoutHash } from "./header.ts";
@@ -61,14 +61,10 @@ function headerNames(header: Row, rows: Row[], profile: Profile): string[] {
 }
 
 /** Marks the columns among `names` that `wanted` names or numbers. */
-function markColumns(names: string[], wanted: (string | undefined)[]): Uint8Array {
+function markColumns(names: string[], wanted: string[]): Uint8Array {
   const marks = new Uint8Array(names.length);
   const index = new NameIndex(names.map((name, at) => name || defaultName(at)));
-  for (const name of wanted) {
-    if (name === undefined) continue;
-    const at = index.indexOf(name);
-    marks[at >= 0 ? at : Number(name) - 1] = 1;
-  }
+  for (const name of wanted) marks[index.locate(name)] = 1;
   return marks;
 }
 
@@ -77,8 +73,8 @@ export function findLayout(head: Row[], delimiter: string, options: ReadOptions)
   checkSize(1, Math.min(...head.slice(-2).map(({ cells }) => cells.length)), options);
   const rows = head.map((row) => ({ ...row, kinds: row.cells.map(kindOf) }));
   const profile = profileRows(rows);
-  const { id, truth, categorical = [], holdOut = [], exclude = [] } = options;
-  const labels = [id, typeof truth === "string" ? truth : undefined, ...categorical, ...holdOut];
+  const { exclude = [] } = options;
+  const labels = labelNames(options);
   const said = options.header === undefined ? undefined : options.header === true || options.header === "yes";
   const wanted = [...labels, ...exclude].flatMap((name) => (name ? [fold(name)] : []));
   const { at, isHeader, doubt } = findStart(rows, profile, {

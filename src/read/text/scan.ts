@@ -1,4 +1,4 @@
-import { plainNumber } from "../cells.ts";
+import { plainNumber, SPELLING, spellingOfDigits } from "../cells.ts";
 import type { FrameBuilder } from "../grid/builder.ts";
 import { BLANKS } from "./split.ts";
 
@@ -15,7 +15,7 @@ const POWERS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power
  * Gives −1 for any other row, which the general parser then reads.
  */
 export function scanRow(text: string, start: number, delimiter: string, builder: FrameBuilder): number {
-  const { numbers, capacity, width, spelled, rows: row } = builder;
+  const { numbers, capacity, width, spelled, spellings, rows: row } = builder;
   const { decimal } = builder.style;
   const mark = decimal.charCodeAt(0);
   const separator = delimiter.charCodeAt(0);
@@ -66,6 +66,7 @@ export function scanRow(text: string, start: number, delimiter: string, builder:
     }
     const last = at;
     if (digits > 0 && last === numberEnd) {
+      spellings[column * SPELLING.kinds + spellingOfDigits(value, power)]++;
       // Both operands are exact, so the one rounding gives what a full conversion does.
       if (value < 2 ** 53 && power >= -22 && power <= 22) {
         value = power < 0 ? value / POWERS[-power] : value * POWERS[power];
@@ -84,7 +85,10 @@ export function scanRow(text: string, start: number, delimiter: string, builder:
       if (blanks && !quoted && last === first) return -1;
       const cell = quoted ? text.slice(first, last) : text.slice(first, last).trim();
       value = digits > 0 ? plainNumber(cell, decimal) : Number.NaN;
-      if (!Number.isNaN(value)) found++;
+      if (!Number.isNaN(value)) {
+        found++;
+        builder.countSpelling(column, cell);
+      }
       if (cell !== "" && (spelled[column] || Number.isNaN(value))) builder.setText(column, cell);
     }
     numbers[column * capacity + row] = value;

@@ -35,6 +35,11 @@ save("dense.h5ad", counts.astype("float64"))
 save("csc.h5ad", sparse.csc_matrix(counts.astype("int64")))
 save("csr.h5ad", sparse.csr_matrix(counts), layers={"twice": 2 * counts}, obsm={"X_pca": counts[:, :2]})
 save("lzf.h5ad", counts, "lzf")
+anndata.AnnData(
+    counts,
+    pd.DataFrame({"allele": pd.Categorical(["WT", "null", "NA", None, "WT"])}, index=pd.Index(cells, dtype=object)),
+    obsm={"X_cube": np.arange(30.0).reshape(5, 3, 2)},
+).write_h5ad("cube.h5ad")
 
 
 def compressed(group: h5py.Group) -> h5py.Group:
