@@ -4,6 +4,7 @@ import { count } from "../src/core/format.ts";
 import { asFlag, inputError, reword } from "../src/core/messages.ts";
 import type { Control } from "../src/core/progress.ts";
 import { EXTRAS, FEATURES, FILE, HARDWARE, METHOD } from "../src/options/table.ts";
+import { originOf } from "../src/report/command.ts";
 import type { Page } from "../src/report/page.ts";
 import { showRun } from "../src/report/run/show-run.ts";
 import { summariseRun } from "../src/report/summary/summary.ts";
@@ -179,7 +180,7 @@ function fill(body: HTMLElement, result: NonNullable<typeof latest>): void {
       result.pages.set(key, page);
       showPage(body, page);
     } else {
-      showRun(body, result.summary, { fileName: fileName(), mapFirst: true }, (k) => {
+      showRun(body, result.summary, { ...originOf(result.result, fileName()), mapFirst: true }, (k) => {
         shownK = k === result.summary.views?.answer ? null : k;
       });
     }

@@ -9,7 +9,9 @@ export type * from "./index.ts";
 export { adjustedRand } from "./indices/adjusted-rand.ts";
 
 export const benchmark = inWorker("benchmark", 0, "study");
-export const predict = inWorker("predict", 2);
+export const consensusMatrix = inWorker("consensusMatrix", 1, "study");
+export const pooledTree = inWorker("pooledTree", 1, "study");
+export const predict = inWorker("predict", 2, "study");
 export const study = inWorker("study", 1, "study");
 export const sweep = inWorker("sweep", 1, "study");
 export const validate = inWorker("validate", 1, "study");
@@ -22,12 +24,6 @@ function workerFor(options?: library.ClusterOptions): "study" | "run" {
 
 export const cluster: typeof library.cluster = (rows, options) =>
   inWorker("cluster", 1, workerFor(options))(rows, options);
-
-export const consensusMatrix: typeof library.consensusMatrix = (rows, options) =>
-  inWorker("consensusMatrix", 1, workerFor(options))(rows, options);
-
-export const pooledTree: typeof library.pooledTree = (rows, options) =>
-  inWorker("pooledTree", 1, workerFor(options))(rows, options);
 
 export const report: typeof library.report = async (result, options) =>
   (await import("./report/report.ts")).report(result, options);

@@ -10,7 +10,8 @@ const ROLES = {
   category: "category",
   names: "row names",
   truth: "known class",
-  other: "leave out",
+  other: "describe",
+  excluded: "leave out",
 };
 
 type Role = keyof typeof ROLES;
@@ -53,7 +54,8 @@ export class ColumnChooser {
       id: changedTo("names")[0]?.name,
       truth: changedTo("truth")[0]?.name,
       categorical: names(changedTo("category")),
-      ...(listed ? { columns: names(features) } : { exclude: names(changedTo("other")) }),
+      exclude: names(changedTo("excluded")),
+      ...(listed ? { columns: names(features) } : { describe: names(changedTo("other")) }),
     };
   }
 

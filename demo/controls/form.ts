@@ -13,6 +13,7 @@ const COLUMN_ROLES: Record<string, string> = {
   truth: "known class",
   columns: "feature",
   exclude: "leave out",
+  describe: "describe",
   categorical: "category",
 };
 const ALL: OptionSet = { ...TABLE, ...CLUSTER };

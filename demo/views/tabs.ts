@@ -11,6 +11,7 @@ import { reword, toText } from "../../src/core/messages.ts";
 import type { Control } from "../../src/core/progress.ts";
 import { omit, pick } from "../../src/options/sets.ts";
 import { SIZE_AXES, VARIANT } from "../../src/options/table.ts";
+import { originOf } from "../../src/report/command.ts";
 import { easinessSection } from "../../src/report/easiness.ts";
 import type { Page } from "../../src/report/page.ts";
 import { sweepPage } from "../../src/report/study/sweep-page.ts";
@@ -73,7 +74,8 @@ const smallSweep: Tab["load"] = async ({ table, options }, chosen, control) => {
   const grid = chosen === 0 ? { kMax: SWEEP.kMax, rows: most } : { rows };
   const settings = pick(options, { ...SIZE_AXES, ...omit(VARIANT, "k", "sample") });
   const shared = { ...settings, backend: options.backend, seeds: SWEEP.seeds };
-  return sweepPage(reword(await sweep(table, { ...shared, ...grid, ...control }), asField));
+  const result = reword(await sweep(table, { ...shared, ...grid, ...control }), asField);
+  return sweepPage(result, originOf(result));
 };
 
 export const TABS: Tab[] = [

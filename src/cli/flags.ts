@@ -50,6 +50,8 @@ export function addFlags(command: Command, sets: Record<string, OptionSet>): Com
       const flag = new Flag(asFlag({ option, values: [] }) + value, helpOf(entry)).helpGroup(`${heading}:`);
       command.addOption(parse ? flag.argParser(parse) : flag);
       if (entry.syntax === "switches") addOpposite(command, flag);
+      else if (entry.opposite)
+        command.addOption(new Flag(`--no-${flag.name()}`, entry.opposite).helpGroup(`${heading}:`));
     }
   }
   return command;

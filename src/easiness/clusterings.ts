@@ -6,7 +6,7 @@ import { checkOptions, pick } from "../options/sets.ts";
 import { FEATURES, option } from "../options/table.ts";
 import type { Rows, Table } from "../prepare/table.ts";
 import { toTable } from "../prepare/to-table.ts";
-import { NameIndex } from "../read/names.ts";
+import { excludedColumn, NameIndex } from "../read/names.ts";
 import { type ClassCodes, FOLDS } from "./problem.ts";
 import type { ValidateOptions } from "./result.ts";
 
@@ -30,7 +30,7 @@ export function tableFor(rows: Rows, options: ValidateOptions): Table {
   const read = isNames(clusters) ? toTable(rows) : null;
   const inputs = new NameIndex(read?.recipe.inputs ?? []);
   const taken = isNames(clusters) ? clusters.filter((name) => inputs.indexOf(name) >= 0) : [];
-  if (taken.length > 0) features.exclude = [...(features.exclude ?? []), ...taken];
+  if (taken.length > 0) features.describe = [...(features.describe ?? []), ...taken];
   return toTable(read ?? rows, features);
 }
 
@@ -38,6 +38,8 @@ function fromColumn({ others, recipe }: Table, name: string): NamedLabels {
   const names = others.map((column) => column.name);
   const column = others[new NameIndex(names).indexOf(name)];
   if (column) return { name: column.name, labels: column.values };
+  if (new NameIndex(recipe.settings.exclude ?? []).indexOf(name) >= 0)
+    throw excludedColumn(name, option("clusters"));
   const hint = new NameIndex([...names, ...recipe.inputs]).suggest(name);
   throw inputError("unknown-column")`There is no column of labels called ${quote(name)}
     (${option("clusters")}). ${hint}`;

@@ -1,6 +1,7 @@
 import type { Warned } from "../core/messages.ts";
 import type { Label } from "../core/partition.ts";
 import type { Control } from "../core/progress.ts";
+import type { Repeatable } from "../options/given.ts";
 import type { Options } from "../options/sets.ts";
 import type { EASINESS } from "../options/table.ts";
 import type { TableSettings } from "../prepare/table.ts";
@@ -63,7 +64,7 @@ export interface Easiness {
 }
 
 /** What `stablek validate --json` prints. */
-export interface ValidateResult extends Warned {
+export interface ValidateResult extends Warned, Repeatable {
   formatVersion: 1;
   /** Best first; equal scores keep the order given. */
   clusterings: Easiness[];

@@ -2,8 +2,10 @@ import { count, quote } from "../core/format.ts";
 import type { Message } from "../core/messages.ts";
 import { inputError, warning, withWarnings } from "../core/messages.ts";
 import { Step } from "../core/progress.ts";
+import { withGiven } from "../options/given.ts";
 import { option } from "../options/table.ts";
 import type { Rows, Table } from "../prepare/table.ts";
+import { isTable } from "../prepare/to-table.ts";
 import {
   encodeClustering,
   type NamedLabels,
@@ -161,5 +163,7 @@ export async function validate(rows: Rows, options: ValidateOptions): Promise<Va
     settings,
     new Step(options),
   );
+  const clusters = Array.isArray(options.clusters) ? options.clusters : Object.keys(options.clusters ?? {});
+  withGiven(result, isTable(rows) ? rows.given : {}, { ...options, clusters });
   return withWarnings(result, [...table.messages, ...(result.messages ?? [])]);
 }

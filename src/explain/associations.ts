@@ -1,23 +1,16 @@
 // How the clusters go with what else is known of the rows. Annotations took no part in making them, so tests are fair.
-import { encodeLabels, UNSEEN } from "../core/partition.ts";
-import { quantile, rankInPlace, sortedValues } from "../linalg/statistics.ts";
-import type { Table } from "../prepare/table.ts";
-import { namesClass } from "../read/keys.ts";
-import type { Column } from "../read/values.ts";
-import { adjust, type Test, testCrossTable, testRanks } from "./significance.ts";
+import { once } from "../core/once.ts";
+import { UNSEEN } from "../core/partition.ts";
+import { quantile, rankInPlace, sortedValues, sum } from "../linalg/statistics.ts";
+import type { Annotation, Survival } from "./annotations.ts";
+import type { Simulation } from "./fisher.ts";
+import { type SurvivalCurve, sortFollowUp, survivalCurves, testLogRank } from "./log-rank.ts";
+import { adjust, LEAST_EXPECTED, type Test, testCrossTable, testRanks } from "./significance.ts";
 
-/** Text with more levels than this, or than half its rows, is names or free text. */
-const MOST_LEVELS = 200;
-/** So few whole numbers, each on this many rows on average, are codes. */
-const CODES = { most: 10, rowsEach: 4 };
-/** A table from which a few columns were picked may have thousands of others. */
-const MOST_ANNOTATIONS = 200;
-
-/** An annotation as it is tested: per row its level's index or −1, or its number or NaN. */
-export type Annotation = { name: string } & (
-  | { levels: string[]; codes: Int32Array }
-  | { values: Float64Array }
-);
+/** The answer's simulated p-values are finer than those of the other cuts, which are many. */
+const SIMULATIONS = { answer: { draws: 9999, hits: 500 }, other: { draws: 999, hits: 10 } };
+/** Where most of a column is one value, its others are counted in so many ranges. */
+const RANGES = 3;
 
 /** A cluster's values of a numeric annotation. */
 export interface NumberSummary {
@@ -28,7 +21,7 @@ export interface NumberSummary {
 }
 
 export interface AdjustedTest extends Test {
-  /** `p` by Benjamini and Hochberg, among the annotations at one k. */
+  /** `p` by Benjamini and Hochberg, among the annotations at one k. A `rough` one is first raised to a safe one. */
   adjusted: number | null;
 }
 
@@ -40,44 +33,10 @@ export interface Association extends AdjustedTest {
   counts?: number[][];
   /** Of numbers, per cluster. */
   summaries?: NumberSummary[];
+  /** Of survival, per cluster. */
+  curves?: SurvivalCurve[];
   /** The same test of the cut at each k from 2. */
-  byK: ({ k: number } & AdjustedTest)[];
-}
-
-function toAnnotation({ name, kind, values }: Column): Annotation[] {
-  if (kind === "number" && !(namesClass({ name }) && values.every((value) => !(value % 1)))) {
-    const codes = new Set<number>();
-    const isCode = (value: number): boolean =>
-      Number.isNaN(value) || (Number.isInteger(value) && codes.add(value).size <= CODES.most);
-    if (!values.every(isCode) || codes.size > Math.max(2, values.length / CODES.rowsEach))
-      return [{ name, values }];
-  }
-  const { codes, values: found } = encodeLabels(values);
-  if (found.length < 2 || found.length > Math.min(MOST_LEVELS, Math.max(2, values.length / 2))) return [];
-  const sizes = found.map(() => 0);
-  for (const code of codes) if (code >= 0) sizes[code]++;
-  const order = [...found.keys()].sort((a, b) => sizes[b] - sizes[a]);
-  const places = found.map((_, code) => order.indexOf(code));
-  return [
-    {
-      name,
-      levels: order.map((code) => String(found[code])),
-      codes: codes.map((code) => places[code] ?? -1),
-    },
-  ];
-}
-
-/** The columns beside the features that can be compared between clusters, the known classes first. */
-export function annotationsOf({ others, truth, recipe }: Table): Annotation[] {
-  const name = recipe.settings.truth ?? "truth";
-  const classes = truth?.map((label) =>
-    label === null || label === undefined || Number.isNaN(label) ? null : String(label),
-  );
-  const rest = others.filter((column) => !classes || column.name !== name).slice(0, MOST_ANNOTATIONS);
-  return [
-    ...(classes ? toAnnotation({ name, kind: "text", values: classes }) : []),
-    ...rest.flatMap(toAnnotation),
-  ];
+  readonly byK: ({ k: number } & AdjustedTest)[];
 }
 
 function crossTable(codes: Int32Array, levels: number, labels: Uint8Array, k: number): number[][] {
@@ -116,30 +75,93 @@ export interface Cut {
   k: number;
 }
 
-/** Each annotation against the `answer`, and against the `cuts` at every k. */
-export function associate(annotations: Annotation[], answer: Cut, cuts: Cut[]): Association[] {
-  // Every cut leaves out the same rows, so numbers are ranked once.
-  const ranked = annotations.map((each) => ("values" in each ? rankRows(each.values, answer.labels) : null));
-  const testAll = ({ labels, k }: Cut): AdjustedTest[] => {
-    const tests = annotations.map((annotation, at) => {
-      if ("codes" in annotation)
-        return testCrossTable(crossTable(annotation.codes, annotation.levels.length, labels, k));
-      return testRanks(ranked[at] as Float64Array, labels, k);
-    });
-    const adjusted = adjust(tests.map(({ p }) => p));
-    return tests.map(({ test, p, ...rest }, at) => ({ test, p, adjusted: adjusted[at], ...rest }));
+/** An annotation, ready for any cut that leaves out the same rows. */
+interface Comparison {
+  test(cut: Cut, simulation: Simulation): Test & { safe?: number };
+  describe(cut: Cut): Pick<Association, "levels" | "counts" | "summaries" | "curves">;
+}
+
+function compareLevels(levels: string[], codes: Int32Array): Comparison {
+  const countsOf = ({ labels, k }: Cut): number[][] => crossTable(codes, levels.length, labels, k);
+  return {
+    test: (cut, simulation) => testCrossTable(countsOf(cut), simulation),
+    describe: (cut) => ({ levels, counts: countsOf(cut) }),
   };
-  const [own, ...byK] = [answer, ...cuts].map(testAll);
-  const { labels, k } = answer;
-  return annotations.map((annotation, at) => ({
-    name: annotation.name,
+}
+
+/** Where most rows share one rank: per row 0 for that, its range among the others from 1, or −1 for no rank. */
+function rangesOf(ranks: Float64Array): Int32Array | null {
+  const sorted = ranks.filter(Boolean).sort();
+  const usual = sorted[sorted.length >> 1];
+  const others = sorted.filter((rank) => rank !== usual);
+  if (2 * others.length >= sorted.length) return null;
+  const borders = Array.from({ length: RANGES - 1 }, (_, at) => quantile(others, (at + 1) / RANGES));
+  return Int32Array.from(ranks, (rank) =>
+    rank === 0 ? -1 : rank === usual ? 0 : 1 + borders.filter((border) => rank > border).length,
+  );
+}
+
+/** Numbers that are mostly one value, such as zero, are as sparse in a small cluster as a rare level is. */
+function compareNumbers(values: Float64Array, answer: Cut): Comparison {
+  const ranks = rankRows(values, answer.labels);
+  const ranges = rangesOf(ranks);
+  return {
+    test({ labels, k }, simulation) {
+      const ranked = testRanks(ranks, labels, k);
+      if (!ranges || !ranked.test) return ranked;
+      const counts = crossTable(ranges, RANGES + 1, labels, k);
+      const sizes = counts.map(sum).filter(Boolean);
+      const unusual = 1 - sum(counts.map(([usual]) => usual)) / sum(sizes);
+      if (Math.min(...sizes) * unusual >= LEAST_EXPECTED) return ranked;
+      return { ...testCrossTable(counts, simulation), effect: ranked.effect };
+    },
+    describe: ({ labels, k }) => ({ summaries: summarise(values, labels, k) }),
+  };
+}
+
+function compareSurvival({ times, seen }: Survival, answer: Cut): Comparison {
+  const followUp = sortFollowUp(times, seen, answer.labels);
+  return {
+    test: ({ labels, k }) => testLogRank(followUp, labels, k),
+    describe: ({ labels, k }) => ({ curves: survivalCurves(followUp, labels, k) }),
+  };
+}
+
+/** Each annotation against the `answer`, and against the `cuts` at every k, which leave out the same rows. */
+export function associate(
+  annotations: (Annotation | Survival)[],
+  answer: Cut,
+  cuts: Cut[],
+  seed: number,
+): Association[] {
+  const comparisons = annotations.map((each) => {
+    if ("times" in each) return compareSurvival(each, answer);
+    return "codes" in each ? compareLevels(each.levels, each.codes) : compareNumbers(each.values, answer);
+  });
+  const testAll = (cut: Cut, simulation: Omit<Simulation, "seed">): AdjustedTest[] => {
+    const tests = comparisons.map(({ test }) => test(cut, { ...simulation, seed }));
+    const adjusted = adjust(tests.map(({ p, safe }) => safe ?? p));
+    return tests.map(({ test, p, safe: _, ...rest }, at) => ({ test, p, adjusted: adjusted[at], ...rest }));
+  };
+  const own = testAll(answer, SIMULATIONS.answer);
+  // The terminal shows none of these.
+  const byK = once(() =>
+    cuts.map((cut) => (cut.labels === answer.labels ? own : testAll(cut, SIMULATIONS.other))),
+  );
+  return annotations.map(({ name }, at) => ({
+    name,
     ...own[at],
-    ...("codes" in annotation
-      ? {
-          levels: annotation.levels,
-          counts: crossTable(annotation.codes, annotation.levels.length, labels, k),
-        }
-      : { summaries: summarise(annotation.values, labels, k) }),
-    byK: cuts.map((cut, place) => ({ k: cut.k, ...byK[place][at] })),
+    ...comparisons[at].describe(answer),
+    get byK() {
+      return cuts.map((cut, place) => ({ k: cut.k, ...byK()[place][at] }));
+    },
   }));
+}
+
+/** The strongest first. A simulated p-value goes only so low, so below that the effect decides. */
+export function byStrength(associations: Association[]): Association[] {
+  const least = 1 / (SIMULATIONS.answer.draws + 1);
+  const chance = ({ p, adjusted, rough }: Association): number =>
+    Math.max(least, (rough ? adjusted : p) ?? 2);
+  return associations.toSorted((a, b) => chance(a) - chance(b) || Number(b.effect) - Number(a.effect));
 }

@@ -1,76 +1,46 @@
 // Tests of whether something differs between clusters.
 import { chiSquaredTail } from "../linalg/chi-squared.ts";
 import { sum } from "../linalg/statistics.ts";
+import { type Simulation, testFisher } from "./fisher.ts";
 
-/** Fisher's test goes through every table with the same margins, where a bound on their number is below this. */
-const MOST_TABLES = 1e6;
-/** Tables this close in probability are equally likely, as in R. */
-const TIE = 1e-7;
+/** A test that goes by the chi-squared distribution needs at least this expected count in every cell. */
+export const LEAST_EXPECTED = 5;
 
 export interface Test {
   /** Null where there is nothing to compare, as are `p` and `effect`. */
-  test: "chi-squared" | "fisher" | "kruskal-wallis" | null;
+  test: "chi-squared" | "fisher" | "monte-carlo" | "kruskal-wallis" | "log-rank" | null;
   p: number | null;
-  /** From 0 to 1: Cramér's V for a cross-table, epsilon squared for numbers. */
+  /** From 0 to 1: Cramér's V for a cross-table, epsilon squared for numbers, explained randomness for survival. */
   effect: number | null;
-  /** Whether many of a cross-table's expected counts are below 5, which makes a chi-squared `p` rough. */
+  /** Whether a cluster has so few events that the log-rank test's `p` may be far too low. */
   rough?: true;
 }
 
-const NOTHING: Test = { test: null, p: null, effect: null };
+export const NO_TEST: Test = { test: null, p: null, effect: null };
 
-/** The chance of a table no more likely than `cells` among those with its margins (Freeman and Halton). */
-function fisher(cells: number[][], rows: number[], columns: number[]): number {
-  const total = sum(rows);
-  const logFactorials = new Float64Array(total + 1);
-  for (let at = 2; at <= total; at++) logFactorials[at] = logFactorials[at - 1] + Math.log(at);
-  const logsOf = (counts: number[]): number => sum(counts.map((count) => logFactorials[count]));
-  const observed = logsOf(cells.flat());
-  const left = [...columns];
-  const chances = { all: 0, extreme: 0 };
-  const base = logsOf(rows) + logsOf(columns) - logFactorials[total];
-  const fill = (row: number, column: number, rest: number, logs: number): void => {
-    if (row === rows.length - 1) {
-      const own = logs + logsOf(left);
-      chances.all += Math.exp(base - own);
-      if (own >= observed - TIE) chances.extreme += Math.exp(base - own);
-    } else if (column === columns.length) fill(row + 1, 0, rows[row + 1], logs);
-    else {
-      const most = Math.min(rest, left[column]);
-      for (let count = Math.max(0, rest - sum(left.slice(column + 1))); count <= most; count++) {
-        left[column] -= count;
-        fill(row, column + 1, rest - count, logs + logFactorials[count]);
-        left[column] += count;
-      }
-    }
-  };
-  fill(0, 0, rows[0], 0);
-  return Math.min(1, chances.extreme / chances.all);
+/** Cramér's V, less what chance gives (Bergsma, 2013). */
+function cramersV(statistic: number, total: number, rows: number, columns: number): number {
+  const excess = statistic / total - ((rows - 1) * (columns - 1)) / (total - 1);
+  const most = Math.min(...[rows, columns].map((count) => count - 1 - (count - 1) ** 2 / (total - 1)));
+  return most > 0 ? Math.sqrt(Math.min(1, Math.max(0, excess / most))) : 0;
 }
 
-/** Pearson's test, without a correction, or Fisher's where expected counts are too small for it (Cochran's rule). */
-export function testCrossTable(counts: number[][]): Test {
+/** Pearson's test, without a correction, or Fisher's where an expected count is too small for it. */
+export function testCrossTable(counts: number[][], simulation: Simulation): Test {
   const filled = counts.filter((row) => sum(row) > 0);
   const cells = filled.map((row) => row.filter((_, at) => filled.some((other) => other[at] > 0)));
-  if (cells.length < 2 || cells[0].length < 2) return NOTHING;
+  if (cells.length < 2 || cells[0].length < 2) return NO_TEST;
   const [rows, columns] = [cells.map(sum), cells[0].map((_, at) => sum(cells.map((row) => row[at])))];
   const total = sum(rows);
   const expected = rows.flatMap((row) => columns.map((column) => (row * column) / total));
   const statistic = sum(cells.flat().map((count, at) => (count - expected[at]) ** 2 / expected[at]));
-  const effect = Math.min(1, Math.sqrt(statistic / total / (Math.min(rows.length, columns.length) - 1)));
-  const isSparse =
-    expected.some((count) => count < 1) || 5 * expected.filter((count) => count < 5).length > expected.length;
-  const [freeRows, freeColumns] = [rows, columns].map((margins) =>
-    margins.toSorted((a, b) => a - b).slice(0, -1),
-  );
-  const choices = freeRows.flatMap((row) => freeColumns.map((column) => Math.log(1 + Math.min(row, column))));
-  if (isSparse && sum(choices) < Math.log(MOST_TABLES))
-    return { test: "fisher", p: fisher(cells, rows, columns), effect };
+  const effect = cramersV(statistic, total, rows.length, columns.length);
+  if (expected.some((count) => count < LEAST_EXPECTED))
+    return { ...testFisher({ cells, rows, columns }, simulation), effect };
   return {
     test: "chi-squared",
-    p: chiSquaredTail(statistic, choices.length),
+    p: chiSquaredTail(statistic, (rows.length - 1) * (columns.length - 1)),
     effect,
-    ...(isSparse && { rough: true }),
   };
 }
 
@@ -87,7 +57,7 @@ export function testRanks(ranks: Float64Array, labels: Uint8Array, k: number): T
     squares += offset * offset;
   }
   const groups = [...counts.keys()].filter((group) => counts[group] > 0);
-  if (groups.length < 2 || squares === 0) return NOTHING;
+  if (groups.length < 2 || squares === 0) return NO_TEST;
   const effect = Math.min(1, sum(groups.map((group) => offsets[group] ** 2 / counts[group])) / squares);
   return { test: "kruskal-wallis", p: chiSquaredTail((total - 1) * effect, groups.length - 1), effect };
 }

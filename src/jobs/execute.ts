@@ -12,7 +12,7 @@ import { type HARDWARE, option, RESOURCES, SLURM } from "../options/table.ts";
 import { checkClusterOptions } from "../run/options.ts";
 import { workloadOf } from "../run/workload.ts";
 import type { ExecutionOptions, Pending } from "./execution.ts";
-import type { Outcome, Plan } from "./plan.ts";
+import type { Outcome, Plan, PlannedInput } from "./plan.ts";
 import { makeRun } from "./plan.ts";
 import type { Store } from "./store.ts";
 
@@ -69,7 +69,7 @@ async function runHere(
     // Two combinations may come to the same run.
     let outcome = await store?.read(store.runs[run]);
     if (!outcome) {
-      outcome = await makeRun(plan.inputs[task.input], task, { ...hardware, backend }, part);
+      outcome = await makeRun(plan.inputs[task.input] as PlannedInput, task, { ...hardware, backend }, part);
       await store?.write(store.runs[run], outcome);
     }
     outcomes[run] = outcome;
@@ -136,9 +136,11 @@ export async function execute(
 /** Makes one run of the plan in the folder `out`, unless it is done. This is all that a Slurm task does. */
 export async function executeOne(out: string, run: number, hardware: Hardware): Promise<boolean> {
   const store = await (await import("./store.ts")).Store.join(openFolder(out));
-  const task = store.tasks[run];
+  const task = store.plan.tasks[run];
   if (!task)
-    throw inputError("bad-folder")`The runs in ${store.path} go from 0 to ${store.tasks.length - 1}, not to
+    throw inputError(
+      "bad-folder",
+    )`The runs in ${store.path} go from 0 to ${store.plan.tasks.length - 1}, not to
       ${run}.`;
   if (await store.read(run)) return false;
   const input = await store.readInput(task.input);

@@ -2,11 +2,12 @@
 import { type Phrase, phrase } from "../core/messages.ts";
 import { withDefaults } from "../options/sets.ts";
 import { METHOD, option } from "../options/table.ts";
+import { contentsOf } from "./fingerprint.ts";
 import type { PlannedRun } from "./plan.ts";
 import type { StoredPlan } from "./stored.ts";
 
 /** How the features were chosen does not matter, as long as they are the same. Any seeds begin with 0. */
-const IRRELEVANT = ["id", "columns", "exclude", "seeds", "set"];
+const IRRELEVANT = ["id", "columns", "exclude", "describe", "seeds", "set"];
 
 export interface Grown {
   plan: StoredPlan;
@@ -27,12 +28,18 @@ function join<Item>(known: Item[], wanted: Item[], keyOf: (item: Item) => string
   return [all, places];
 }
 
-function keyOf({ input, rows, angular, ...settings }: PlannedRun): string {
+/** Equal for the same run. */
+export function keyOf({ input, rows, angular, ...settings }: PlannedRun): string {
   return JSON.stringify([input, rows, angular, withDefaults(settings, METHOD)]);
 }
 
 export function grow(found: StoredPlan, wanted: StoredPlan): Grown {
-  const [inputs, numbers] = join(found.inputs, wanted.inputs, (input) => JSON.stringify(input));
+  const [inputs, numbers] = join(found.inputs, wanted.inputs, contentsOf);
+  for (const [at, { origins }] of wanted.inputs.entries()) {
+    const own = inputs[numbers[at]];
+    if (origins)
+      inputs[numbers[at]] = { ...own, origins: [...new Set([...(own.origins ?? []), ...origins])] };
+  }
   const renumbered = wanted.tasks.map((task) => ({ ...task, input: numbers[task.input] }));
   const [tasks, runs] = join(found.tasks, renumbered, keyOf);
   return { plan: { ...found, inputs, tasks, settings: wanted.settings }, inputs: numbers, runs };

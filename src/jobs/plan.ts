@@ -13,12 +13,15 @@ import type { METHOD } from "../options/table.ts";
 import type { Table } from "../prepare/table.ts";
 import { toTable } from "../prepare/to-table.ts";
 import type { ClusterOptions } from "../run/options.ts";
-import { cluster } from "../run/pipeline.ts";
+import { runPipeline } from "../run/pipeline.ts";
 import type { ClusterResult } from "../run/result.ts";
+import type { StoredInput } from "./stored.ts";
 
 /** Features that are ready to cluster, and per row its class from 0, or −1 where that is not known. */
 export interface PlannedInput extends Matrix {
   truth: Int32Array | null;
+  /** A digest of the file and the options that they were made from, where there was a file. */
+  origin?: string;
 }
 
 /** One run of a study or a sweep, with every setting that shapes it. */
@@ -33,7 +36,8 @@ export interface PlannedRun extends Omit<Settings<typeof METHOD>, "fromLabels"> 
 
 /** All the runs of one command. */
 export interface Plan {
-  inputs: PlannedInput[];
+  /** One that is only in the folder has all its runs finished. */
+  inputs: (PlannedInput | StoredInput)[];
   tasks: PlannedRun[];
   /** The options that shaped them, by name, so that a message can say which changed. */
   settings: Record<string, unknown>;
@@ -76,7 +80,7 @@ export async function makeRun(
   hardware: Pick<ClusterOptions, "backend" | "threads">,
   step: Step,
 ): Promise<Outcome> {
-  const { truth: codes, ...matrix } = subsetOf(input, rows, settings.seed);
+  const { truth: codes, origin: __, ...matrix } = subsetOf(input, rows, settings.seed);
   const truth = codes ? Array.from(codes, (code) => (code < 0 ? null : code)) : undefined;
   // The features were prepared when they were read, and any advice on them was given under their real names.
   const table = { ...toTable(matrix, { truth, prepare: "none" }), angular, messages: [] };
@@ -88,7 +92,11 @@ export async function makeRun(
     step.report(fraction, message);
   };
   const began = performance.now();
-  const result = await cluster(table, { ...settings, ...hardware, signal: step.signal, onProgress });
+  const result = await runPipeline(
+    { rows: table },
+    { ...settings, ...hardware, signal: step.signal, onProgress },
+    { explains: false },
+  );
   const seconds = { total: (performance.now() - began) / 1000, ...timer.finish() };
   const { k, stability, suggestions, messages: warnings = [], backend, accuracy = null } = result;
   const confidence = result.confidence.reduce((sum: number, value) => sum + (value ?? 0), 0) / rows;

@@ -2,33 +2,17 @@ import { hex } from "../core/format.ts";
 import { inputError, phrase, warning } from "../core/messages.ts";
 import { option } from "../options/table.ts";
 import type { Folder } from "../platform/folder.ts";
+import { bytesOf, digest, fingerprint } from "./fingerprint.ts";
 import { differenceOf, type Grown, grow } from "./grow.ts";
-import type { Outcome, Plan, PlannedInput, PlannedRun } from "./plan.ts";
+import type { Outcome, Plan, PlannedInput } from "./plan.ts";
 import { readStored, type StoredPlan, storedPlan, storedRun, writeStored } from "./stored.ts";
 
 const RUNS = "runs";
 const PLAN = `${RUNS}/plan.json`;
-const START_OVER = phrase`Give ${option("out")} another folder, or delete its ${RUNS} folder to start over.`;
-
-function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(buffer as ArrayBuffer, byteOffset, byteLength);
-}
-
-async function digest(values: ArrayBufferView): Promise<string> {
-  return hex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytesOf(values))));
-}
-
-async function fingerprint({
-  data,
-  rows,
-  columns,
-  truth,
-}: PlannedInput): Promise<StoredPlan["inputs"][number]> {
-  return { rows, columns, features: await digest(data), truth: truth && (await digest(truth)) };
-}
+const ELSEWHERE = phrase`It is left as it is. Give ${option("out")} another folder.`;
 
 function readPlan(folder: Folder): Promise<StoredPlan | null> {
-  return readStored(folder, PLAN, storedPlan, START_OVER);
+  return readStored(folder, PLAN, storedPlan, ELSEWHERE);
 }
 
 function isRun(name: string): boolean {
@@ -44,13 +28,17 @@ async function takeIn(
   const refuse = inputError("bad-folder");
   const found = await readPlan(folder);
   if (!found && (await folder.list(RUNS)).some(isRun))
-    throw refuse`${folder.path} holds runs but no ${PLAN} to say what they are. ${START_OVER}`;
+    throw refuse`${folder.path} holds runs but no ${PLAN} to say what they are. ${ELSEWHERE}`;
   if (found && found.settings.command !== wanted.settings.command)
-    throw refuse`${folder.path} was made by stablek ${String(found.settings.command)}. ${START_OVER}`;
+    throw refuse`${folder.path} was made by stablek ${String(found.settings.command)}. ${ELSEWHERE}`;
   const grown = grow(found ?? { ...wanted, inputs: [], tasks: [] }, wanted);
   if (found && grown.runs.every((run) => run >= found.tasks.length))
-    throw refuse`${folder.path} was made ${differenceOf(found, wanted)}. ${START_OVER}`;
-  const isNew = grown.plan.tasks.length > (found?.tasks.length ?? 0);
+    throw refuse`${folder.path} was made ${differenceOf(found, wanted)}. ${ELSEWHERE}`;
+  // The plan of a release that recorded no origins stays as it is, until it grows.
+  const hasNewOrigins = found?.inputs.some(
+    ({ release, origins }, at) => release && origins?.length !== grown.plan.inputs[at].origins?.length,
+  );
+  const isNew = grown.plan.tasks.length > (found?.tasks.length ?? 0) || Boolean(hasNewOrigins);
   if (isNew && writes) await writeStored(folder, PLAN, grown.plan);
   return { ...grown, isNew };
 }
@@ -81,17 +69,17 @@ export class Store {
     );
   }
 
-  /** Whether the folder's runs by `auto` go without automatic preparation. */
-  static async isUnprepared(folder: Folder): Promise<boolean> {
-    return (await readPlan(folder))?.unprepared ?? false;
+  /** The store with every run that the folder lists, or null if it has none. */
+  static async find(folder: Folder): Promise<Store | null> {
+    const plan = await readPlan(folder);
+    return plan && new Store(folder, { plan, inputs: [], runs: [...plan.tasks.keys()] });
   }
 
   /** The store as a job finds it. */
   static async join(folder: Folder): Promise<Store> {
-    const plan = await readPlan(folder);
-    if (!plan)
-      throw inputError("bad-folder")`${folder.path} has no ${PLAN}. Is the folder shared with this machine?`;
-    return new Store(folder, { plan, inputs: [], runs: [] });
+    const store = await Store.find(folder);
+    if (store) return store;
+    throw inputError("bad-folder")`${folder.path} has no ${PLAN}. Is the folder shared with this machine?`;
   }
 
   get id(): string {
@@ -107,8 +95,8 @@ export class Store {
     return `${this.path}/${RUNS}`;
   }
 
-  get tasks(): PlannedRun[] {
-    return this.#plan.tasks;
+  get plan(): StoredPlan {
+    return this.#plan;
   }
 
   locked<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -136,7 +124,7 @@ export class Store {
     }
     if (!stored) return null;
     const outcome = stored.outcome as unknown as Outcome;
-    if (stored.formatVersion === 1 && this.tasks[run].method === "auto") {
+    if (stored.formatVersion === 1 && this.#plan.tasks[run].method === "auto") {
       outcome.warnings.push(warning("doubtful-runs")`k was chosen by the default rule of stablek 0.1.0, which
         has been replaced. To run everything by today's, give ${option("out")} another folder.`);
     }
@@ -148,8 +136,10 @@ export class Store {
   }
 
   /** Copies the inputs into the folder, so that jobs need neither the user's files nor the reading of them. */
-  async writeInputs(inputs: PlannedInput[]): Promise<void> {
-    for (const [place, { data, truth }] of inputs.entries()) {
+  async writeInputs(inputs: Plan["inputs"]): Promise<void> {
+    for (const [place, input] of inputs.entries()) {
+      if (!("data" in input)) continue;
+      const { data, truth } = input;
       const at = this.#inputs[place];
       // A sound copy is left alone: jobs may be reading it.
       if (await this.readInput(at).catch(() => null)) continue;

@@ -28,6 +28,19 @@ const message = v.union([
 
 const settings = v.record(v.string(), v.unknown());
 
+/** A table's features and classes, by their digests. The first releases recorded no more than those. */
+const storedInput = v.object({
+  rows: whole,
+  columns: whole,
+  features: v.string(),
+  truth: v.nullable(v.string()),
+  /** The version of stablek that made them. */
+  release: v.optional(v.string()),
+  /** A digest of each file, with its options, that is known to have given them. */
+  origins: v.optional(v.array(v.string())),
+});
+export type StoredInput = v.InferOutput<typeof storedInput>;
+
 /**
  * `plan.json`: every run that the folder was ever asked for. A run's number is its place in `tasks`, which only grows.
  * `id` ties the runs' files and Slurm's jobs to it.
@@ -36,9 +49,7 @@ export const storedPlan = v.pipe(
   v.object({
     formatVersion: whole,
     id,
-    inputs: v.array(
-      v.object({ rows: whole, columns: whole, features: v.string(), truth: v.nullable(v.string()) }),
-    ),
+    inputs: v.array(storedInput),
     method: v.optional(settings),
     settings,
     tasks: v.array(

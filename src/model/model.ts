@@ -1,6 +1,8 @@
 import { toBase64 } from "#platform/base64";
 import { joinPoints } from "../linalg/points.ts";
-import type { Recipe } from "../prepare/table.ts";
+import { omit } from "../options/sets.ts";
+import { REST, type Recipe } from "../prepare/table.ts";
+import { asideNames } from "../read/options.ts";
 import type { FittedClassifier } from "./fit.ts";
 
 /** What `model.json` holds: all that `predict` needs. `docs/predict.md` describes the fields. */
@@ -77,4 +79,12 @@ export function toModel({ classifier: from, repeated }: FittedClassifier, recipe
   };
   const model = { format: "stablek-model", formatVersion: 2, k, repeated, recipe, classifier } as const;
   return { ...model, checksum: checksumOf(model) };
+}
+
+/** A recipe as a model stores it. New rows need no annotations, but a sparse matrix's rest must leave them out. */
+export function storedRecipe(recipe: Recipe): Recipe {
+  const settings = omit(recipe.settings, "describe", "survival");
+  const aside = asideNames(recipe.settings).filter((name) => name !== settings.id);
+  const hasRest = aside.length > 0 && recipe.inputs.includes(REST);
+  return { ...recipe, settings: hasRest ? { ...settings, exclude: aside } : settings };
 }

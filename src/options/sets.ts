@@ -12,6 +12,8 @@ export interface Option<Value = unknown> extends Check<Value> {
   label?: string;
   /** Whether it does nothing to the members or the features unless it is changed. */
   idle?: boolean;
+  /** Of a switch that does more when it is off than when it is unset: the help of its `--no-` flag. */
+  opposite?: string;
 }
 
 export type OptionSet = Record<string, Option>;

@@ -60,7 +60,13 @@ export const COLUMNS = {
     help: "Known classes, used for accuracy only",
   },
   columns: { ...is.columnNames, help: "Use only these columns as features" },
-  exclude: { ...is.columnNames, help: "Leave these columns out" },
+  exclude: { ...is.columnNames, help: "Leave these columns out of the features and of every output" },
+  describe: { ...is.columnNames, help: "Let these columns describe the clusters, and not shape them" },
+  survival: {
+    ...is.columnNames,
+    unset: "known by their names",
+    help: "A follow-up time and whether the event was seen, for the log-rank test; or none",
+  },
   logColumns: { ...is.columnNames, idle: true, label: "Log columns", help: "Take log2(1 + x) of these" },
   categorical: {
     ...is.columnNames,
@@ -101,6 +107,7 @@ export const PREPARATION = {
     idle: true,
     label: "Log",
     help: "Take log2(1 + x) of every feature",
+    opposite: "Take no logarithms, whatever the values look like",
   },
   topVariance: {
     ...is.wholeNumber(1),
@@ -379,11 +386,11 @@ export const GENERATE = {
 export const REPORT = {
   fileName: {
     ...is.expecting<string | readonly string[]>("text", (value) => [value].flat().every(is.isText)),
-    help: "The path of the file that was read, or a sweep's paths, for the title and the repeat command",
+    help: "The path of the file that was read, or a list of them, for the title and the repeat command",
   },
   reading: {
     ...is.expecting<object>("an object", (value) => typeof value === "object" && value !== null),
-    help: "The options that the file was read with, for the repeat command",
+    help: "More options that the file was read with, for the repeat command",
   },
 } satisfies OptionSet;
 

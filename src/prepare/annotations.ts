@@ -1,5 +1,5 @@
 import { count, listNames, quote } from "../core/format.ts";
-import { inputError, isWarning, note, warning, within } from "../core/messages.ts";
+import { inputError, isWarning, note, type Phrase, phrase, warning, within } from "../core/messages.ts";
 import { option } from "../options/table.ts";
 import { allocateColumns, cellText, type Frame, type FrameColumn, setText } from "../read/frame.ts";
 import { fold } from "../read/names.ts";
@@ -36,38 +36,59 @@ function matchRows(names: string[], keys: string[]): Matches {
   });
 }
 
-/** The column that matches the most names, and its matches. One named as the table's own is tried first. */
-function findKey(
-  names: string[],
-  idName: string,
-  annotations: Frame,
-): { key: FrameColumn; matches: Matches } {
+/** How many of `names` a column holds. */
+export function countMatches(names: string[], key: FrameColumn): number {
+  return matchRows(names, rowNames(key)).filter(Boolean).length;
+}
+
+/** The column that matches the most names, if any does. One named as the table's own is tried first. */
+function findKey(names: string[], idName: string, annotations: Frame): FrameColumn {
   const namesakes = annotations.columns.filter(({ name }) => fold(name) === fold(idName));
   const [first, ...later] = new Set([...namesakes, ...annotations.columns]);
-  const attempt = (key: FrameColumn): { key: FrameColumn; matches: Matches; found: number } => {
-    const matches = matchRows(names, rowNames(key));
-    return { key, matches, found: matches.filter(Boolean).length };
-  };
-  let best = attempt(first);
+  let best = { key: first, found: countMatches(names, first) };
   for (const key of later) {
     if (best.found * 2 >= names.length) break;
     // Any column of small numbers matches a few numeric names, so a later one must do clearly better.
-    const other = attempt(key);
-    if (other.found > Math.max(2 * best.found, Math.min(names.length, annotations.rows) / 2)) best = other;
+    const found = countMatches(names, key);
+    if (found > Math.max(2 * best.found, Math.min(names.length, annotations.rows) / 2)) best = { key, found };
   }
-  if (best.found > 0) return best;
-  throw inputError("bad-annotations")`No row name is in the annotations. The table has
-    ${listNames(names, 3)}; their column ${quote(first.name)} has ${listNames(rowNames(first), 3)}. Check
-    ${option("id")} and ${option("transpose")}.`;
+  return best.key;
+}
+
+interface Joining {
+  /** Keeps the rows' names out of the warnings, which results hold. */
+  hidesNames: boolean;
+  /** The annotations' column of names, if it is known. */
+  key?: FrameColumn;
+  /** What messages call the annotations, and what they advise where no name matches. */
+  noun?: string;
+  remedy?: Phrase | string;
 }
 
 /** The annotations' columns, with a row for each of the names in `id`. Says in `frame` what did not match. */
-export function joinAnnotations(frame: Frame, id: FrameColumn | null, annotations: Frame): FrameColumn[] {
+export function joinAnnotations(
+  frame: Frame,
+  id: FrameColumn | null,
+  annotations: Frame,
+  joining: Joining,
+): FrameColumn[] {
   if (!id)
     throw inputError("bad-annotations")`Annotations are joined by row name, and the table has none. Give
       ${option("id")}.`;
   const names = rowNames(id);
-  const { key, matches } = findKey(names, id.name, annotations);
+  const {
+    hidesNames,
+    key = findKey(names, id.name, annotations),
+    noun = "annotations",
+    remedy = phrase`Check ${option("id")} and ${option("transpose")}.`,
+  } = joining;
+  const matches = matchRows(names, rowNames(key));
+  if (!matches.some(Boolean)) {
+    throw inputError(
+      "bad-annotations",
+    )`No row name is in the ${noun}. The table has ${listNames(names, 3)}; their
+      column ${quote(key.name)} has ${listNames(rowNames(key), 3)}. ${remedy}`;
+  }
   const sources = annotations.columns.filter((column) => column !== key);
   const columns = allocateColumns(
     sources.map(({ name }) => name),
@@ -82,7 +103,7 @@ export function joinAnnotations(frame: Frame, id: FrameColumn | null, annotation
         sources.some((source) => cellText(source, other) !== cellText(source, rows[0]));
       const rival = rows.slice(1).find(differs);
       if (rival !== undefined) {
-        throw inputError("bad-annotations")`The annotations have ${quote(names[row])} twice, in
+        throw inputError("bad-annotations")`The ${noun} have ${quote(names[row])} twice, in
           ${annotations.place(rows[0])} and ${annotations.place(rival)}, with different values. Keep one.`;
       }
     }
@@ -95,20 +116,22 @@ export function joinAnnotations(frame: Frame, id: FrameColumn | null, annotation
 
   const matched = matches.filter(Boolean).length;
   const loosely = matches.filter((rows, row) => rows && cellText(key, rows[0]) !== names[row]).length;
-  frame.messages.push(note`Joined ${count(columns.length, "column")} of annotations to
+  frame.messages.push(note`Joined ${count(columns.length, "column")} of ${noun} to
     ${count(matched, "row")} by
     ${quote(key.name)}${loosely > 0 ? `, ${count(loosely)} of them by ignoring case and punctuation.` : "."}`);
   frame.messages.push(
     ...annotations.messages.filter(isWarning).map((each) => within("In the annotations", each)),
   );
+  const listed = (some: string[]): string => (hidesNames ? "" : `: ${listNames(some)}`);
   const bare = names.filter((_, row) => !matches[row]);
   if (bare.length > 0)
-    frame.messages.push(warning("unmatched-annotations")`No annotations for ${count(bare.length, "row")}:
-      ${listNames(bare)}.`);
+    frame.messages.push(
+      warning("unmatched-annotations")`No ${noun} for ${count(bare.length, "row")}${listed(bare)}.`,
+    );
   const spare = rowNames(key).filter((_, row) => !used.has(row));
   if (spare.length > 0) {
     frame.messages.push(warning("unmatched-annotations")`The table lacks ${count(spare.length, "name")} of
-      the annotations: ${listNames(spare)}.`);
+      the ${noun}${listed(spare)}.`);
   }
   return columns;
 }

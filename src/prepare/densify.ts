@@ -7,6 +7,7 @@ import { median } from "../linalg/statistics.ts";
 import { option } from "../options/table.ts";
 import { allocateColumns, type Frame, type FrameColumn, makeNamesUnique } from "../read/frame.ts";
 import { NameIndex } from "../read/names.ts";
+import { asideNames } from "../read/options.ts";
 import { checkCells, MOST_CELLS } from "../read/size.ts";
 import type { Sparse } from "../read/sparse.ts";
 import { isNumeric, survey } from "../read/values.ts";
@@ -61,6 +62,8 @@ function choose(
     options.id,
     ...(options.logColumns ?? []),
     ...(options.categorical ?? []),
+    ...(options.describe ?? []),
+    ...(options.survival ?? []),
   ]);
   if (recipe || columns)
     return [...new Set([...named, ...find(recipe?.inputs ?? columns)])].sort((a, b) => a - b);
@@ -74,7 +77,7 @@ function choose(
   }
   const affordable = Math.min(CHOSEN.most, Math.max(CHOSEN.least, Math.floor(CHOSEN.cells / rows)));
   const spread = variances(sparse, rows, options, decides);
-  for (const column of find(options.exclude)) spread[column] = 0;
+  for (const column of find(asideNames(options))) spread[column] = 0;
   const ranked = all.filter((column) => spread[column] > 0).sort((a, b) => spread[b] - spread[a]);
   const kept = ranked.slice(0, topVariance ?? Math.max(affordable, topMad ?? 0));
   frame.messages.push(note`Kept the ${count(kept.length)} most variable of the sparse matrix's
@@ -130,7 +133,9 @@ export function densify(frame: Frame, options: PrepareOptions): Frame {
     names.map((name) => (typeof name === "string" ? index.indexOf(name) : -1)).filter((at) => at >= 0);
   const chosen = choose(frame, sparse, options, find);
   const isWhole = chosen.length === sparse.names.length;
-  const excluded = isWhole ? [] : find(recipe?.settings.exclude ?? options.exclude);
+  const excluded = isWhole
+    ? []
+    : find(asideNames(recipe?.settings ?? options)).filter((at) => !chosen.includes(at));
   const filled = fill(sparse, rows, chosen, excluded, !isWhole && Boolean(recipe || !options.columns));
   const columns = [
     ...frame.columns.slice(0, indexed ? 1 : 0),
@@ -143,7 +148,7 @@ export function densify(frame: Frame, options: PrepareOptions): Frame {
     ...frame,
     columns,
     named: frame.named || !isWhole,
-    excluded: excluded.map((at) => sparse.names[at]),
+    excluded: [...frame.excluded, ...excluded.map((at) => sparse.names[at])],
   };
   return isWhole ? densify({ ...dense, sparse: undefined }, options) : dense;
 }

@@ -32,6 +32,8 @@ const STEPS = omit(
   "truth",
   "columns",
   "exclude",
+  "describe",
+  "survival",
 );
 
 type Cells = (row: number, column: number) => number;

@@ -1,7 +1,7 @@
 import { count, listNames, quote } from "../core/format.ts";
 import { LIMITS } from "../core/limits.ts";
 import { type Message, note } from "../core/messages.ts";
-import { omit, pick } from "../options/sets.ts";
+import { pick } from "../options/sets.ts";
 import { COLUMNS, PREPARATION, TABLE } from "../options/table.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
 import { itemPlaces, namesWithGaps } from "../read/gaps.ts";
@@ -15,7 +15,7 @@ import { type Made, makeFeatures } from "./make-features.ts";
 import { reduceHere } from "./matrix-steps.ts";
 import { encodePartitions } from "./partitions.ts";
 import { assignRoles, type Roles } from "./roles.ts";
-import type { PrepareOptions, Table } from "./table.ts";
+import type { PreparationStep, PrepareOptions, Table } from "./table.ts";
 
 const READINGS = { "%": "percentages as shares (5% is 0.05)", [DURATION]: "durations as seconds" };
 
@@ -95,6 +95,12 @@ function makePartitions(frame: Frame, { candidates, settings }: Roles): Contents
   return { ...featureless, partitions, kept: null, originals: null, recipe, considered: candidates, what };
 }
 
+function survivalStep({ settings }: Roles, { survival }: PrepareOptions): PreparationStep[] {
+  if (!settings.survival) return [];
+  const reason = `${listNames(settings.survival)} are follow-up times and events, and no features`;
+  return [{ step: "survival", reason, automatic: !survival }];
+}
+
 /** The prepare stage: applies the table options to a parsed file, or repeats `options.recipe` on it. */
 export function prepare(read: Frame, annotations: Frame | null, options: PrepareOptions): Table {
   if (read.rows > LIMITS.rows) throw tooManyRows();
@@ -109,12 +115,17 @@ export function prepare(read: Frame, annotations: Frame | null, options: Prepare
   const places = frame.gaps.length > 0 ? itemPlaces(frame) : null;
   const table = {
     ...contents,
+    preparation: [...survivalStep(roles, options), ...contents.preparation],
     kept: places ? (contents.kept?.map((row) => places[row]) ?? places) : contents.kept,
     // Only `readTable` leaves the choice of columns open.
     ...(frame.sparse && options.method === "later" && !contents.kept && { sparse: frame.sparse }),
     given: pick(
-      { ...options, annotations: typeof annotated === "string" ? annotated : annotated && "ANNOTATIONS" },
-      omit(TABLE, "truth"),
+      {
+        ...options,
+        annotations: typeof annotated === "string" ? annotated : annotated && "ANNOTATIONS",
+        truth: typeof options.truth === "string" ? options.truth : undefined,
+      },
+      TABLE,
     ),
     asked: pick(options, { ...PREPARATION, logColumns: COLUMNS.logColumns }),
     inputRows: frame.rows + frame.gaps.length,

@@ -1,20 +1,23 @@
 import { count, quote } from "../core/format.ts";
-import type { Mention } from "../core/messages.ts";
 import { inputError } from "../core/messages.ts";
 import type { Label } from "../core/partition.ts";
 import { option } from "../options/table.ts";
+import type { NumberStyle } from "../read/cells.ts";
 import { type Frame, type FrameColumn, makeNamesUnique } from "../read/frame.ts";
 import { itemPlaces } from "../read/gaps.ts";
-import { fold, NameIndex } from "../read/names.ts";
+import { excludedColumn, fold } from "../read/names.ts";
 import { impliedId, rowNames } from "../read/row-names.ts";
 import { answerColumns } from "../read/uses.ts";
 import type { Column } from "../read/values.ts";
-import { keep, toColumn, toLabels } from "../read/values.ts";
+import { keep, survey, toColumn, toLabels } from "../read/values.ts";
 import { joinAnnotations } from "./annotations.ts";
+import { Finder } from "./finder.ts";
+import { findSurvival } from "./survival.ts";
 import type { PrepareOptions, TableSettings } from "./table.ts";
 
 /** What the options make of each column, before its values are looked at. */
 export interface Roles {
+  /** The column of row names, unless it is excluded. */
   id: FrameColumn | null;
   names: string[] | null;
   /** Per input row, its known class. */
@@ -26,54 +29,23 @@ export interface Roles {
   chosen: boolean;
   categorical: Set<FrameColumn>;
   logged: Set<FrameColumn>;
-  /** Every column but the names and the `used` ones, annotations last. */
+  /** Every column but the names, the excluded and the `used` ones, annotations last. */
   others: (used: Set<FrameColumn>) => Column[];
   settings: TableSettings;
-}
-
-/** Finds the columns that options name. */
-class Finder {
-  readonly #columns: FrameColumn[];
-  readonly #index: NameIndex;
-
-  constructor(columns: FrameColumn[]) {
-    this.#columns = columns;
-    this.#index = new NameIndex(columns.map(({ name }) => name));
-  }
-
-  peek(name: string): FrameColumn | undefined {
-    return this.#columns[this.#index.indexOf(name)];
-  }
-
-  one(name: string, by: Mention): FrameColumn {
-    return this.#columns[this.#index.find(name, by)];
-  }
-
-  /** The command line splits a list at commas, so parts that together are a name are joined again. */
-  all(names: readonly string[] | undefined, by: Mention): FrameColumn[] {
-    const found = new Set<FrameColumn>();
-    for (let at = 0; names && at < names.length; ) {
-      const joined = (parts: number): string => names.slice(at, at + parts).join(",");
-      const parts = [1, 2, 3, 4].find((parts) => this.peek(joined(parts))) ?? 1;
-      for (const column of this.#field(joined(parts), by)) found.add(column);
-      at += parts;
-    }
-    return [...found];
-  }
-
-  /** A field of lists or objects goes by its own name: "embedding" is embedding.1, embedding.2 and so on. */
-  #field(name: string, by: Mention): FrameColumn[] {
-    const items = this.peek(name)
-      ? []
-      : this.#columns.filter((column) => fold(column.name).startsWith(`${fold(name)}.`));
-    return items.length > 0 ? items : [this.one(name, by)];
-  }
 }
 
 /** The column of row names: the one named, or else one that looks the part if no option wants it. */
 function findId(frame: Frame, own: Finder, options: PrepareOptions): FrameColumn | null {
   if (options.id !== undefined) return own.one(options.id, option("id"));
-  const { truth, columns = [], categorical = [], logColumns = [], holdOut = [], recipe } = options;
+  const {
+    truth,
+    columns = [],
+    categorical = [],
+    logColumns = [],
+    holdOut = [],
+    survival = [],
+    recipe,
+  } = options;
   const earlier = recipe?.settings.id !== undefined && frame.named && own.peek(recipe.settings.id);
   if (earlier) return earlier;
   const implied = impliedId(frame);
@@ -84,10 +56,9 @@ function findId(frame: Frame, own: Finder, options: PrepareOptions): FrameColumn
     ...categorical,
     ...logColumns,
     ...holdOut,
+    ...survival,
     ...(recipe?.layout.named ? recipe.inputs : []),
-  ].some(
-    (name) => typeof name === "string" && (own.peek(name) ?? frame.columns[Number(name) - 1]) === implied,
-  );
+  ].some((name) => typeof name === "string" && own.locate(name) === implied);
   return isClaimed ? null : implied;
 }
 
@@ -100,20 +71,29 @@ export function truthLabels(truth: ArrayLike<Label>, rows: number): Label[] {
 
 /** Applies `id`, `annotations`, `truth`, `columns`, `exclude` and the other options that name columns. */
 export function assignRoles(frame: Frame, annotations: Frame | null, options: PrepareOptions): Roles {
-  const own = new Finder(frame.columns);
-  const id = findId(frame, own, options);
-  const joined = new Set(annotations ? joinAnnotations(frame, id, annotations) : []);
+  const own = new Finder(frame.columns, frame.excluded);
+  const present = (names: readonly string[] = []): string[] => names.filter((name) => !own.isGone(name));
+  // An excluded column of names still joins the annotations. What a model's run excluded stays so.
+  const key = findId(frame, own, options);
+  const inherited = options.id === undefined ? options.recipe?.settings.exclude : [];
+  const isKeyExcluded =
+    present(options.exclude).some((name) => own.locate(name) === key) || inherited?.includes(key?.name ?? "");
+  const id = isKeyExcluded ? null : key;
+  const joined = new Set(annotations ? joinAnnotations(frame, key, annotations, { hidesNames: !id }) : []);
   const columns = [...frame.columns, ...joined];
   if (annotations) makeNamesUnique(columns);
-  const finder = annotations ? new Finder(columns) : own;
+  const finder = annotations ? new Finder(columns, frame.excluded) : own;
   const truth = typeof options.truth === "string" ? finder.one(options.truth, option("truth")) : null;
   const heldOut = finder.all(options.holdOut, option("clusters"));
   const labels = new Set([...heldOut, ...(truth ? [truth] : [])]);
-  const gone = new NameIndex(frame.excluded);
-  const excluded = finder.all(
-    options.exclude?.filter((name) => gone.indexOf(name) < 0),
-    option("exclude"),
+  const unwanted = new Set(options.exclude?.map(fold));
+  const namesakes = columns.filter(
+    (column) => (column.repeats || joined.has(column)) && unwanted.has(fold(column.repeats ?? column.name)),
   );
+  const excluded = new Set([...finder.all(present(options.exclude), option("exclude")), ...namesakes]);
+  const described = finder.all(present(options.describe), option("describe"));
+  const hidden = described.find((column) => excluded.has(column));
+  if (hidden) throw excludedColumn(hidden.name, option("describe"));
   const picked = finder.all(options.columns, option("columns"));
   const isAll = (name: string): boolean => name === "all" && !finder.peek(name);
   const categorical = finder.all(
@@ -126,17 +106,36 @@ export function assignRoles(frame: Frame, annotations: Frame | null, options: Pr
   if (misplaced)
     throw inputError("bad-column")`${quote(misplaced.name)} is an annotation, and annotations are never
       features.`;
-  const barred = new Set([id, ...labels, ...excluded]);
+  const styleOf = (column: FrameColumn): NumberStyle =>
+    (annotations && joined.has(column) ? annotations : frame).style;
+  const claimed = new Set([key, ...heldOut, ...excluded, ...picked, ...categorical, ...logged]);
+  const survival = options.recipe
+    ? []
+    : findSurvival(frame, options.survival, {
+        finder,
+        excluded,
+        styleOf,
+        // Every column of a matrix is a feature.
+        free: columns.filter(
+          (column) => !claimed.has(column) && (!frame.allFeatures || column.role || joined.has(column)),
+        ),
+      });
+  const times = new Set(survival.map(([time]) => time));
+  const barred = new Set([key, ...labels, ...excluded, ...described, ...survival.flat()]);
   const allowed = options.columns && new Set([...picked, ...categorical]);
   const candidates = frame.columns.filter((column) => !barred.has(column) && (allowed?.has(column) ?? true));
   if (options.categorical?.some(isAll)) categorical.push(...answerColumns(frame, candidates));
 
   const asColumn = (column: FrameColumn): Column =>
-    toColumn(
-      column,
-      joined.has(column) && annotations ? annotations.style : frame.style,
-      heldOut.includes(column) ? "clustering" : column === truth ? "classes" : undefined,
-    );
+    times.has(column)
+      ? { name: column.name, kind: "number", values: survey(column, styleOf(column)).values.slice() }
+      : toColumn(
+          column,
+          styleOf(column),
+          heldOut.includes(column) ? "clustering" : column === truth ? "classes" : undefined,
+        );
+  const isShown = (column: FrameColumn): boolean =>
+    heldOut.includes(column) || (!excluded.has(column) && (column !== id || column === truth));
   const truthColumn = truth && asColumn(truth);
   const classes = truthColumn
     ? toLabels(truthColumn)
@@ -159,9 +158,7 @@ export function assignRoles(frame: Frame, annotations: Frame | null, options: Pr
     logged: new Set(logged),
     others: (used) =>
       columns
-        .filter(
-          (column) => (column !== id || labels.has(column)) && !used.has(column) && column.role !== "rest",
-        )
+        .filter((column) => isShown(column) && !used.has(column) && column.role !== "rest")
         .map((column) => (column === truth && truthColumn ? truthColumn : asColumn(column))),
     settings: {
       ...(options.layer !== undefined && { layer: options.layer }),
@@ -169,7 +166,11 @@ export function assignRoles(frame: Frame, annotations: Frame | null, options: Pr
       ...(id && (options.id !== undefined || !(id.unnamed || options.transpose)) && { id: id.name }),
       ...(truth && { truth: truth.name }),
       ...(options.columns && { columns: named(picked) }),
-      ...(options.exclude?.length && { exclude: [...frame.excluded, ...named(excluded)] }),
+      ...(excluded.size + frame.excluded.length > 0 && {
+        exclude: [...new Set([...frame.excluded, ...named([...excluded])])],
+      }),
+      ...(described.length > 0 && { describe: named(described) }),
+      ...(survival.length > 0 && { survival: named(survival.flat()) }),
       ...(logged.length > 0 && { logColumns: named(logged) }),
       ...(categorical.length > 0 && { categorical: named(categorical) }),
     },

@@ -2,7 +2,7 @@ import type { Matrix } from "../core/matrix.ts";
 import type { Message } from "../core/messages.ts";
 import type { Label, Partitions } from "../core/partition.ts";
 import type { FlatMatrix, Value } from "../read/arrays.ts";
-import type { FeatureOptions, ReadOptions } from "../read/options.ts";
+import type { FeatureOptions, ReadOptions, TableOptions } from "../read/options.ts";
 import type { Sparse } from "../read/sparse.ts";
 import type { Column } from "../read/values.ts";
 
@@ -118,7 +118,7 @@ export interface Table {
   /** The rows of `data` that `prepare: "auto"` found far from all others, and fitted no step to. */
   outliers: number[];
   /** The options that it was read with, as they were given, where a flag could give them. */
-  given: object;
+  given: TableOptions;
   /** The options of preparation that were given, and the steps that they led to. */
   asked: FeatureOptions;
   preparation: PreparationStep[];

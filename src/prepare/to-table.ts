@@ -5,7 +5,7 @@ import { FEATURES, option, PREPARATION } from "../options/table.ts";
 import { frameOfMatrix, frameOfRows } from "../read/arrays.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
 import { makeFrame } from "../read/frame.ts";
-import { findColumn } from "../read/names.ts";
+import { excludedColumn, findColumn, NameIndex } from "../read/names.ts";
 import type { FeatureOptions } from "../read/options.ts";
 import { refuseThousands } from "../read/thousands.ts";
 import type { Column } from "../read/values.ts";
@@ -30,13 +30,14 @@ export class Parsed {
   }
 }
 
-function isTable(input: Rows): input is Table {
+export function isTable(input: Rows): input is Table {
   return typeof input === "object" && input !== null && "recipe" in input && "others" in input;
 }
 
 /** Per row of a table's data, its class. */
 function truthOf(table: Table, truth: FeatureOptions["truth"]): Label[] | null {
   if (truth === undefined) return table.truth;
+  if (truth === table.recipe.settings.truth) return table.truth;
   if (typeof truth === "string") return toLabels(findColumn(table.others, truth, option("truth")));
   return keep(truthLabels(truth, table.inputRows), table.kept);
 }
@@ -64,6 +65,7 @@ function frameOfTable(table: Table): Frame {
     named: recipe.layout.named,
     allFeatures: true,
     sparse,
+    excluded: recipe.settings.exclude?.filter((name) => !sparse?.names.includes(name)) ?? [],
     place,
   });
 }
@@ -73,23 +75,40 @@ function redo(table: Table, options: ToTableOptions): Table {
   const { inputs, settings } = table.recipe;
   const among = (names?: readonly string[]): string[] | undefined =>
     names?.filter((name) => inputs.includes(name));
-  const picked = table.sparse
-    ? { columns: settings.columns, exclude: settings.exclude }
-    : { columns: inputs };
+  const picked = { columns: table.sparse ? settings.columns : inputs };
   const earlier = { ...table.asked, ...picked };
+  const survival = options.survival ?? (table.given.survival && (settings.survival ?? ["none"]));
+  const exclude = [...(settings.exclude ?? []), ...(options.exclude ?? [])];
+  const hidden = new NameIndex(exclude);
+  const describe = [
+    ...(settings.describe ?? []).filter((name) => hidden.indexOf(name) < 0),
+    ...(options.describe ?? []),
+  ];
   const named = {
     logColumns: table.asked.logColumns && among(settings.logColumns),
     categorical: among(settings.categorical),
   };
   const truth =
-    typeof options.truth === "string" ? options.truth : (truthOf(table, options.truth) ?? undefined);
+    typeof options.truth === "string" && options.truth !== settings.truth
+      ? options.truth
+      : (truthOf(table, options.truth) ?? undefined);
   const own = options.recipe
     ? { ...options, columns: picked.columns }
-    : { ...earlier, ...named, ...options, truth };
+    : { ...earlier, ...named, ...options, exclude, describe, survival, truth };
   const next = prepare(frameOfTable(table), null, own);
   const kept = next.kept?.map((row) => table.kept?.[row] ?? row) ?? table.kept;
   const { columns, ...used } = next.recipe.settings;
-  const merged = { ...omit(settings, "logColumns", ...STEPS), ...used, ...(options.columns && { columns }) };
+  const hidesNames = [used, options.recipe?.settings].some((each) =>
+    each?.exclude?.includes(settings.id ?? ""),
+  );
+  const replaced = [
+    "logColumns",
+    "describe",
+    "survival",
+    ...STEPS,
+    ...(hidesNames ? (["id"] as const) : []),
+  ] as const;
+  const merged = { ...omit(settings, ...replaced), ...used, ...(options.columns && { columns }) };
   // Advice on scale and skew has been given again where it still holds, and a recipe names its own columns.
   const stale = ["uneven-features", ...(options.recipe ? ["doubtful-column"] : [])];
   const said = table.messages.filter(
@@ -100,7 +119,7 @@ function redo(table: Table, options: ToTableOptions): Table {
     ...next,
     inputRows: table.inputRows,
     kept,
-    names: table.names,
+    names: hidesNames ? null : table.names,
     given: table.given,
     others: next.others.filter(({ name }) => name !== settings.id),
     recipe: options.recipe ?? { ...next.recipe, settings: merged },
@@ -123,7 +142,18 @@ export function toTable(input: Rows, callOptions: ToTableOptions = {}): Table {
   const isAsRead = Object.entries({ ...shaping, ...(method && { prepare: prepares, missing }) }).every(
     ([name, value]) => JSON.stringify(value) === JSON.stringify(settings[name]),
   );
-  const takesFeature = typeof truth === "string" && input.recipe.inputs.includes(truth);
+  const {
+    inputs,
+    settings: { exclude = [], truth: known },
+  } = input.recipe;
+  for (const [by, names] of [
+    ["truth", truth === known ? [] : [truth]],
+    ["describe", shaping.describe ?? []],
+  ] as const) {
+    const gone = exclude.find((name) => names.some((other) => other === name));
+    if (gone !== undefined) throw excludedColumn(gone, option(by));
+  }
+  const takesFeature = typeof truth === "string" && inputs.includes(truth);
   if (recipe ? recipe !== input.recipe : !isAsRead || input.sparse || takesFeature || fromLabels)
     return redo(input, { ...shaping, truth, recipe, fromLabels, method, defers });
   return truth === undefined ? input : { ...input, truth: truthOf(input, truth) };

@@ -7,6 +7,8 @@ export interface FrameColumn {
   name: string;
   /** Whether the file left the name blank, so that `name` is made up. */
   unnamed: boolean;
+  /** Its name in the file, where an earlier column had that too. */
+  repeats?: string;
   /** Per row, the value where the cell is a plain number, and NaN elsewhere. */
   numbers: Float64Array;
   /** Per row, the text where the cell is no plain number or its spelling matters. */
@@ -54,7 +56,7 @@ export interface Frame {
   itemFields?: ItemField[];
   /** Where a row is in the file, for a message: "row 4 (line 5)". */
   place: (row: number) => string;
-  /** The columns that `exclude` took out before the frame was transposed. */
+  /** The columns that an option has taken out already, as before the frame was transposed. */
   excluded: string[];
   /** A workbook's sheets. */
   sheets: string[];
@@ -143,6 +145,7 @@ export function makeNamesUnique(columns: FrameColumn[]): string[] {
     if (use > 0) {
       while (taken.has(`${name}.${use}`)) use++;
       column.name = `${name}.${use}`;
+      column.repeats = name;
       taken.add(column.name);
     }
     uses.set(name, use + 1);

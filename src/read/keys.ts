@@ -31,7 +31,7 @@ const EXPECTED_TIES = 10;
 export type KeyKind = "key" | "class" | "code";
 
 /** "CustomerID#" is "customer id #". */
-function wordsOf(name: string): string {
+export function wordsOf(name: string): string {
   const words = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").match(/[\p{L}\d]+|[#№]/gu) ?? [];
   return words.join(" ").replace("№", "#").toLowerCase();
 }

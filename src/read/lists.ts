@@ -5,7 +5,7 @@ import { isMissingNumber } from "./cells.ts";
 import { readField } from "./formats/fields.ts";
 import type { Frame, FrameColumn } from "./frame.ts";
 import { NameIndex } from "./names.ts";
-import { labelNames, type ReadOptions } from "./options.ts";
+import { asideNames, labelNames, type ReadOptions } from "./options.ts";
 import { isNumeric, survey } from "./values.ts";
 
 const BRACKETED = /^(?:(?:np\.)?array\(|tensor\(|c)?[[({]+([^[\](){}]*)[\])}]+(?:, ?dtype=\w+\))?$/;
@@ -59,7 +59,7 @@ function expand(column: FrameColumn, frame: Frame): FrameColumn[] {
 /** Gives each number in a list or an object its own column, unless an option takes the cells as they are. */
 export function expandLists(frame: Frame, options: ReadOptions): Frame {
   const index = new NameIndex(frame.columns.map(({ name }) => name));
-  const names = [...labelNames(options), ...(options.exclude ?? []), ...(options.fitted?.inputs ?? [])];
+  const names = [...labelNames(options), ...asideNames(options), ...(options.fitted?.inputs ?? [])];
   const claimed = new Set(names.map((name) => index.indexOf(name)));
   if (frame.indexed) claimed.add(0);
   const columns = frame.columns.flatMap((column, at) =>

@@ -1,7 +1,8 @@
 import { distance } from "fastest-levenshtein";
 import { listNames, quote } from "../core/format.ts";
 import type { Mention } from "../core/messages.ts";
-import { inputError } from "../core/messages.ts";
+import { type InputError, inputError } from "../core/messages.ts";
+import { option } from "../options/table.ts";
 
 /** A name without what people do not mean to tell apart: case, spacing and Unicode's forms. */
 export function fold(name: string): string {
@@ -69,4 +70,12 @@ export class NameIndex {
 /** The column that a user means by `name`, such as one of `holdOut` among a table's `others`. */
 export function findColumn<T extends { name: string }>(columns: readonly T[], name: string, by: Mention): T {
   return columns[new NameIndex(columns.map((column) => column.name)).find(name, by)];
+}
+
+/** For an option that names a column which `exclude` has taken out. */
+export function excludedColumn(name: string, by: Mention): InputError {
+  return inputError(
+    "conflicting-options",
+  )`The column ${quote(name)} (${by}) is excluded, so it can appear in no output.
+    To keep it only from the features, name it with ${option("describe")} in place of ${option("exclude")}.`;
 }

@@ -23,3 +23,12 @@ export interface ReadOptions extends TableOptions {
 export function labelNames({ id, truth, categorical = [], holdOut = [] }: ReadOptions): string[] {
   return [id, truth, ...categorical, ...holdOut].filter((name) => typeof name === "string");
 }
+
+/** The columns that the options keep from being features, labels aside. */
+export function asideNames({
+  exclude = [],
+  describe = [],
+  survival = [],
+}: Omit<FeatureOptions, "truth">): string[] {
+  return [...exclude, ...describe, ...survival];
+}

@@ -27,8 +27,8 @@ export function checkCells(cells: number, most = MOST_CELLS): void {
   }
 }
 
-function picksColumns({ topVariance, columns, exclude, survey }: ReadOptions): boolean {
-  return Boolean(topVariance || columns || exclude || survey);
+function picksColumns({ topVariance, columns, exclude, describe, survey }: ReadOptions): boolean {
+  return Boolean(topVariance || columns || exclude || describe || survey);
 }
 
 /** Refuses a file whose first rows already show this many features. */

@@ -25,7 +25,7 @@ function findDescriptions(columns: FrameColumn[]): Set<FrameColumn> {
 }
 
 /** Turns a frame whose items are columns. Its header becomes the row names, and its first column the header. */
-export function transpose(frame: Frame, { id, exclude = [] }: ReadOptions): Frame {
+export function transpose(frame: Frame, { id, exclude = [], describe = [] }: ReadOptions): Frame {
   if (frame.sparse) return transposeSparse(frame, frame.sparse);
   const [first] = frame.columns;
   const isText = (column: FrameColumn): boolean => {
@@ -37,7 +37,7 @@ export function transpose(frame: Frame, { id, exclude = [] }: ReadOptions): Fram
   const isImplied =
     startsWithNames(frame) || isText(first) || (frame.named && NAMES_FEATURES.test(first.name));
   const heading = chosen ?? (isImplied ? first : undefined);
-  const excluded = new Set(exclude.map((name) => frame.columns[index.indexOf(name)]));
+  const excluded = new Set([...exclude, ...describe].map((name) => frame.columns[index.indexOf(name)]));
   const rest = frame.columns.filter((column) => column !== heading && !excluded.has(column));
   // Rows of text, such as classes, can outnumber the features in a small table.
   const hasNumbers = (column: FrameColumn): boolean => survey(column, frame.style).numbers > 0;

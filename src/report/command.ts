@@ -1,77 +1,63 @@
+// The command that repeats a result: what the user gave, and nothing else.
 import { shellWord } from "../core/format.ts";
 import { asFlag } from "../core/messages.ts";
-import { type OptionSet, omit, pick } from "../options/sets.ts";
-import { CLUSTER, FILE } from "../options/table.ts";
-import type { PreparationStep } from "../prepare/table.ts";
+import { asGiven, type Repeatable } from "../options/given.ts";
+import type { OptionSet } from "../options/sets.ts";
+import { CLUSTER } from "../options/table.ts";
+import type { Block } from "./page.ts";
 
-/** Under `prepare: "auto"`, leaving these out would hand them to it. */
-const DECIDED = ["missing", "scale", "distance"];
-
-/** The result gives these as they came out. Given as flags they would rule the run, or draw other warnings. */
-const OUTCOMES = ["kMax", "sample", "categorical", "id", "prepare", ...DECIDED];
-const SHARED = omit({ ...FILE, ...CLUSTER }, "truth", "backend", "threads", "confidenceByK", "saveConsensus");
-
-/** The file that a page is about, and the options that it was read with. */
+/** Where a page's result came from. */
 export interface Origin {
-  fileName?: string;
-  /** A sweep's files after the first. */
-  otherFiles?: string[];
-  reading?: object;
+  /** Without them, the rows came from no file. A study of the built-in sets has none. */
+  files?: string[];
+  /** Unknown for a result that came from JSON. */
+  given?: Record<string, unknown>;
 }
 
 /** A path that reveals no folder of the machine that it was on. */
-export function withoutRoot(path: string): string {
+function withoutRoot(path: string): string {
   return /^(?:[\\/~]|[a-z]:[\\/]|file:)/i.test(path) ? (path.split(/[\\/]/).findLast(Boolean) ?? "") : path;
 }
 
-/** Those of the given options that a page may show as flags. */
-export function shareable(options: object): object {
-  const { annotations, header, ...rest } = pick(options, SHARED) as Record<string, unknown>;
-  return {
-    ...rest,
-    ...(header !== undefined && { header: header === true || header === "yes" ? "yes" : "no" }),
-    ...(typeof annotations === "string" && { annotations: withoutRoot(annotations) }),
-  };
+/** What a page may show of the `paths` that were read, and of the options. */
+export function originOf(
+  result: Repeatable,
+  paths?: string | readonly string[],
+  reading: object = {},
+): Origin {
+  const files = paths !== undefined && { files: [paths].flat().map(withoutRoot) };
+  if (!result.given) return { ...files };
+  const given = { ...result.given, ...asGiven(reading) };
+  if (typeof given.annotations === "string") given.annotations = withoutRoot(given.annotations);
+  if (typeof given.header === "boolean") given.header = given.header ? "yes" : "no";
+  return { ...files, given };
 }
 
-/** `unsettled` are the options whose defaults do not hold. */
-function flag(option: string, value: unknown, unsettled: string[]): string[] {
-  const entry = (CLUSTER as OptionSet)[option];
-  if (Array.isArray(value) && typeof value[0] === "boolean")
-    return value.map((isOn) => asFlag({ option, values: [] }).replace("--", isOn ? "--" : "--no-"));
-  const text = Array.isArray(value) ? value.join(",") : String(value ?? "");
-  const isIdle = entry?.idle && value === entry.default && !unsettled.includes(option);
-  if (value === false || text === "" || isIdle) return [];
-  return [asFlag({ option, values: value === true ? [] : [shellWord(text)] })];
+function flagsOf(option: string, value: unknown): string[] {
+  const values = [value].flat();
+  const flag = asFlag({ option, values: [] });
+  if (typeof values[0] !== "boolean") return values.length > 0 ? [flag, shellWord(values.join(","))] : [];
+  const hasOpposite = (CLUSTER as OptionSet)[option]?.opposite;
+  return values.flatMap((isOn) => (isOn ? flag : hasOpposite ? flag.replace("--", "--no-") : []));
 }
 
-/** The command line that has the given library options, less those that do nothing. */
-export function commandLine(
-  command: string,
-  { fileName, otherFiles = [], reading }: Origin,
-  options: object,
-): string {
-  const files = [fileName, ...otherFiles].map((file) =>
-    file ? shellWord(file.replace(/^-(?=.)/, "./-")) : "FILE",
-  );
-  const { prepare, clusterer = "kmeans" } = options as Record<string, unknown>;
-  const unsettled = [...(prepare === "auto" ? DECIDED : []), ...(clusterer === "kmeans" ? [] : ["resample"])];
-  const flags = Object.entries({ ...options, ...reading }).flatMap(([name, value]) =>
-    flag(name, value, unsettled),
-  );
-  return ["stablek", command, ...files, ...flags].join(" ");
+export function commandLine(command: string, { files = ["FILE"], given = {} }: Origin): string {
+  const paths = files.map((file) => shellWord(file.replace(/^-(?=.)/, "./-")));
+  const flags = Object.entries(given).flatMap(([option, value]) => flagsOf(option, value));
+  return ["stablek", command, ...paths, ...flags].join(" ");
 }
 
-/**
- * A run's `options` less those that it decided: it will again, with details that no flag can give. `given` is
- * known unless the result came from JSON.
- */
-export function withoutDecided(options: object, preparation: PreparationStep[] = [], given?: object): object {
-  const decided = preparation.filter(({ automatic }) => automatic).map(({ step }) => step);
-  if (decided.includes("log")) decided.push("logColumns");
-  if (given) decided.push(...OUTCOMES);
-  return {
-    ...Object.fromEntries(Object.entries(options).filter(([name]) => !decided.includes(name))),
-    ...given,
-  };
+/** The command or, where what was given is not known, the settings as `used`. */
+export function repeatBlock(command: string, origin: Origin, used: object, lead = ""): Block {
+  if (!origin.given) {
+    const rows = Object.entries(used).flatMap(([name, value]) =>
+      value === null ? [] : [[name, [value].flat().join(", ")]],
+    );
+    return { title: "As used", caption: lead || undefined, narrow: true, header: ["Option", "Value"], rows };
+  }
+  const where = origin.files
+    ? "Run it in the same folder. A file from outside that folder is given by its name alone."
+    : "Put the rows' file for FILE.";
+  const title = `Repeat this ${command === "validate" ? "run" : command}`;
+  return { title, caption: `${lead} ${where}`.trim(), code: commandLine(command, origin) };
 }

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { shortenApart } from "../core/format.ts";
 import type { ClassifierName, Easiness, ValidateResult } from "../easiness/result.ts";
-import { commandLine, type Origin } from "./command.ts";
+import { type Origin, repeatBlock } from "./command.ts";
 import { formatIndex, formatNumber, percent } from "./format.ts";
 import type { DataTable, Figure, Page, Section } from "./page.ts";
 import { clusterColor, PAPER } from "./plot/palette.ts";
@@ -139,9 +139,7 @@ export function validatePage(result: ValidateResult, origin: Origin = {}): Page 
       easinessSection(result),
       {
         title: "Settings",
-        blocks: [
-          { title: "Repeat this run", code: commandLine("validate", origin, { clusters, ...options }) },
-        ],
+        blocks: [repeatBlock("validate", origin, options)],
       },
     ],
   };

@@ -71,3 +71,10 @@ export function formatMembers({
 }: UsedOptions): string {
   return count(ensembles * ensembleSize, fromLabels ? "partition" : KINDS[clusterer].noun);
 }
+
+/** What the means of markers and of the features' figure are in. */
+export function unitsOf({ normalise }: UsedOptions): string {
+  return normalise === "total"
+    ? "of normalised values, with every row scaled to the median total; clusters.csv has those of the raw values"
+    : "in the original units";
+}

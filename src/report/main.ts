@@ -11,5 +11,5 @@ const main = document.querySelector("main") as HTMLElement;
 
 if (payload.kind === "run") showRun(main, payload.result, payload);
 else if (payload.kind === "validate") showPage(main, validatePage(payload.result, payload));
-else if (payload.kind === "study") showPage(main, studyPage(payload.result));
+else if (payload.kind === "study") showPage(main, studyPage(payload.result, payload));
 else showPage(main, sweepPage(payload.result, payload));

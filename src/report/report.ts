@@ -6,7 +6,7 @@ import { checkOptions } from "../options/sets.ts";
 import { REPORT } from "../options/table.ts";
 import type { ClusterResult } from "../run/result.ts";
 import type { StudyComparison, StudyResult, SweepResult } from "../study/result.ts";
-import { shareable, withoutRoot } from "./command.ts";
+import { originOf } from "./command.ts";
 import script from "./main.ts?script";
 import { encodePayload, type Payload } from "./payload.ts";
 import { runHeading } from "./run/heading.ts";
@@ -64,16 +64,9 @@ function withoutScript(payload: Payload): string {
  * const html = await report(await cluster(generate("blobs")));
  */
 export async function report(result: Result, options: ReportOptions = {}): Promise<string> {
-  const { fileName: paths = [], reading = {} } = checkOptions(options, REPORT);
-  const [path, ...others]: (string | undefined)[] = [paths].flat();
-  const truth = Reflect.get(reading, "truth");
-  const shown = { ...shareable(reading), ...(typeof truth === "string" && { truth }) };
-  const origin = {
-    fileName: path && withoutRoot(path),
-    ...(others.length > 0 && { otherFiles: (others as string[]).map(withoutRoot) }),
-    ...(Object.keys(shown).length > 0 && { reading: shown }),
-  };
-  const payload = { ...toPayload(result), ...origin };
+  const { fileName: paths, reading } = checkOptions(options, REPORT);
+  const payload = { ...toPayload(result), ...originOf(result, paths, reading) };
+  const [path, ...others]: (string | undefined)[] = payload.files ?? [];
   const fileName = path === "-" || others.length > 0 ? undefined : path?.split(/[\\/]/).findLast(Boolean);
   return `<!doctype html>
 <html lang="en">

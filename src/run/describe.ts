@@ -5,6 +5,7 @@ import { count } from "../core/format.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Message } from "../core/messages.ts";
 import { phrase, warning, withWarnings } from "../core/messages.ts";
+import { once } from "../core/once.ts";
 import type { Label } from "../core/partition.ts";
 import { encodeLabels, pickPartitions } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
@@ -17,8 +18,9 @@ import type { FittedClassifier, TrainingRun } from "../model/fit.ts";
 import { fitClassifier } from "../model/fit.ts";
 import { inputRowsOf, perInputRow } from "../model/input-rows.ts";
 import type { Model } from "../model/model.ts";
-import { toModel } from "../model/model.ts";
-import { omit, pick } from "../options/sets.ts";
+import { storedRecipe, toModel } from "../model/model.ts";
+import { withGiven } from "../options/given.ts";
+import { pick } from "../options/sets.ts";
 import { CLUSTER, METHOD, option } from "../options/table.ts";
 import { planDetails, withoutOutliers } from "./details.ts";
 import type { Job } from "./job.ts";
@@ -31,15 +33,6 @@ import { type Clustering, type ClusterResult, hideModel, type UsedOptions } from
 import type { Stages } from "./stages.ts";
 import { verdictOf } from "./verdict.ts";
 import { sampleSize } from "./workload.ts";
-
-/** Calls `make` when its value is first wanted. */
-function once<Value>(make: () => Value): () => Value {
-  let made: { value: Value } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
-  };
-}
 
 function warningsOf(backend: Backend, { job, members, choice }: Stages, { sizes }: Answer): Message[] {
   const { settings, table, sample } = job;
@@ -92,10 +85,11 @@ async function extend(
   step: Step,
 ): Promise<{ answer: Answer; model(): Model | null; standIns?: Uint32Array | null }> {
   const { table, sample, data, conditioning, outliers } = job;
+  const recipe = storedRecipe(table.recipe);
   const { convex } = KINDS[job.settings.clusterer];
   const train = (): FittedClassifier =>
     fitClassifier({ data, conditioning, k: answer.sizes.length, convex, ...training });
-  if (!sample) return { answer, model: () => (data.columns > 0 ? toModel(train(), table.recipe) : null) };
+  if (!sample) return { answer, model: () => (data.columns > 0 ? toModel(train(), recipe) : null) };
   const predicting = step.part(0, 1, "predict");
   const { predictRest } = await import("./sample.ts");
   const fitted = train();
@@ -104,15 +98,17 @@ async function extend(
   return {
     answer: all.answer,
     standIns: all.standIns,
-    model: () => toModel({ ...fitted, classifier: all.classifier }, table.recipe),
+    model: () => toModel({ ...fitted, classifier: all.classifier }, recipe),
   };
 }
 
+/** Unless it `explains`, the result lists no markers and no associations. */
 export async function describe(
   method: Method,
   stages: Stages,
   given: ClusterOptions,
   whole: Step,
+  explains: boolean,
 ): Promise<Clustering> {
   const { backend } = method;
   const { job, members, consensus, choice } = stages;
@@ -147,9 +143,8 @@ export async function describe(
   );
   const k = answer.sizes.length;
   const markers = once(() => findMarkers(table, withoutOutliers(answer.labels, job.outliers), k));
-  const asked = { ...table.given, ...pick(given, CLUSTER) };
   const makeDetails = planDetails(stages, rejoining, { answer, standIns, confidences });
-  const details = once(() => ({ ...makeDetails(), markers: markers(), consensus: matrix, given: asked }));
+  const details = once(() => ({ ...makeDetails(), markers: markers(), consensus: matrix }));
   const easiness =
     settings.validate &&
     (await (await import("./easiness.ts")).judgeAnswer(stages, fitted, step.part(0.5, 1)));
@@ -158,19 +153,15 @@ export async function describe(
     resampling &&
     (await (await import("./bootstrap.ts")).bootstrap(method, job, answer.labels, k, resampling));
   whole.part(1, 1, "profiles");
-  // The paper's JSON stays as it is, so its markers and associations are in the details alone.
-  const isAuto = settings.method === "auto";
   const clusters = describeClusters(table, answer, job.outliers, job.conditioning.factor).map(
     (profile, at) => ({
       ...profile,
-      ...(isAuto && { markers: markers()[at] }),
+      markers: explains ? markers()[at] : [],
       ...(jaccards && { jaccard: jaccards[at] }),
     }),
   );
-  const isAnnotated = table.others.length > 0 || table.truth;
-  // The paper's JSON names no clusterer.
-  const named = isAuto || settings.clusterer !== "kmeans" ? METHOD : omit(METHOD, "clusterer");
-  const used = Object.keys(named).map((name) => [name, Reflect.get(settings, name) ?? null]);
+  const isAnnotated = explains && (table.others.length > 0 || table.truth);
+  const used = Object.keys(METHOD).map((name) => [name, Reflect.get(settings, name) ?? null]);
   const result = {
     formatVersion: 1,
     k,
@@ -178,10 +169,10 @@ export async function describe(
     ...(table.names && { names: table.names }),
     confidence: perInputRow(table, answer.confidence),
     clusters,
-    ...(isAuto && { associations: isAnnotated ? details().associations : [] }),
+    associations: isAnnotated ? details().associations : [],
     ...(table.truth && { accuracy: accuracyOf(answer, table.truth) }),
-    ...(isAuto && { outliers: inputRowsOf(table, job.outliers), scores: choice.scores }),
-    ...((isAuto || table.recipe.settings.prepare) && { preparation: table.preparation }),
+    ...(settings.method === "auto" && { outliers: inputRowsOf(table, job.outliers), scores: choice.scores }),
+    preparation: table.preparation,
     alternatives: choice.alternatives,
     structure: choice.structure,
     suggestions: consensus.suggestions,
@@ -195,8 +186,8 @@ export async function describe(
       ...pick(settings, { bootstrap: CLUSTER.bootstrap }),
       ...table.recipe.settings,
     },
-  } satisfies Omit<ClusterResult, "warnings">;
-  const judged = isAuto ? { verdict: verdictOf(result), ...result } : result;
+  } satisfies Omit<ClusterResult, "warnings" | "verdict">;
+  const judged = withGiven({ verdict: verdictOf(result), ...result }, table.given, given);
   const extras = { details: { get: details }, model: { get: once(model), enumerable: true } };
   return hideModel(
     Object.defineProperties(withWarnings(judged, warningsOf(backend, stages, answer)), extras) as Clustering,

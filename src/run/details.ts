@@ -2,7 +2,8 @@ import { treeOrder } from "../consensus/cut.ts";
 import { pickRows } from "../core/matrix.ts";
 import { numberBySize, type Partitions, pickLabels, rangeGroup, UNSEEN } from "../core/partition.ts";
 import type { Tree } from "../core/tree.ts";
-import { annotationsOf, associate, type Cut } from "../explain/associations.ts";
+import { annotationsOf, survivalOf } from "../explain/annotations.ts";
+import { type Association, associate, type Cut } from "../explain/associations.ts";
 import type { Answer } from "../model/confidence.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Column } from "../read/values.ts";
@@ -70,8 +71,8 @@ export function planDetails(
   { job, members, consensus, choice }: Stages,
   { places, spread }: Rejoining,
   { answer: { labels, sizes, confidence }, standIns, confidences }: Extended,
-): () => Omit<ClusterDetails, "markers" | "consensus" | "given"> {
-  const [{ table, sample, outliers }, { cdfs }, { ks }] = [job, consensus, members];
+): () => Omit<ClusterDetails, "markers" | "consensus"> {
+  const [{ table, sample, outliers, settings }, { cdfs }, { ks }] = [job, consensus, members];
   const heatMap = heatMapOf(consensus.pooled, members.partitions);
   const { k, labelsByK } = choice;
   const shown = standIns ? null : sample;
@@ -87,8 +88,15 @@ export function planDetails(
     const { heatMapRows, heatMapLabels } = heatMap();
     const own = shown ? pickTableRows(table, shown) : table;
     const cuts = labelsByK.map((cut, at) => (at + 2 === k ? chosen : extend(cut)));
-    const annotations = annotationsOf(own);
-    const toCut = (cut: Uint8Array, k: number): Cut => ({ labels: withoutOutliers(cut, outliers), k });
+    const annotations = [...annotationsOf(own), ...survivalOf(own)];
+    const tested = (): Association[] => {
+      const answer = { labels: withoutOutliers(chosen, outliers), k: sizes.length };
+      const toCut = (cut: Uint8Array, at: number): Cut => ({
+        labels: cut === chosen ? answer.labels : withoutOutliers(cut, outliers),
+        k: at + 2,
+      });
+      return associate(annotations, answer, cuts.map(toCut), settings.seed);
+    };
     const extendConfidence = (measured: Float64Array, at: number): Float32Array => {
       if (!standIns) return Float32Array.from(measured);
       const all = new Float32Array(standIns.length).map((_, row) =>
@@ -102,14 +110,7 @@ export function planDetails(
       sampled,
       labelsByK: cuts,
       confidenceByK: confidences?.map(extendConfidence) ?? null,
-      associations:
-        annotations.length > 0
-          ? associate(
-              annotations,
-              toCut(chosen, sizes.length),
-              cuts.map((cut, at) => toCut(cut, at + 2)),
-            )
-          : [],
+      associations: annotations.length > 0 ? tested() : [],
       cdfs,
       heatMapRows: heatMapRows.map((row) => (sampled ?? places)[row]),
       heatMapLabels,

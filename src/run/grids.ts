@@ -1,17 +1,17 @@
 // A result's small tables.
 import type { Grid } from "../core/csv.ts";
-import type { Clustering, ClusterResult } from "./result.ts";
+import type { ClusterResult } from "./result.ts";
 
 /** `markers.csv`: a line per cluster and marker. */
-export function markersGrid({ details }: Clustering): Grid {
-  const lines = details.markers.flatMap((markers, cluster) =>
+export function markersGrid({ clusters }: ClusterResult): Grid {
+  const lines = clusters.flatMap(({ markers }, cluster) =>
     markers.map(({ name, auc, mean, difference }) => [cluster, name, auc, tidy(mean), tidy(difference)]),
   );
   return [["cluster", "feature", "auc", "mean", "difference"], lines];
 }
 
 /** `associations.csv`: a line per annotation and k, the answer's first. */
-export function associationsGrid({ k, details: { associations } }: Clustering): Grid {
+export function associationsGrid({ k, associations }: ClusterResult): Grid {
   const tests = [
     ...associations.map((own) => ({ ...own, k })),
     ...associations.flatMap(({ name, byK }) =>

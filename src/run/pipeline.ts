@@ -36,11 +36,14 @@ function milestones(
   return shares.map((share) => share / (1 + (settings.bootstrap ?? 0)));
 }
 
-/** `onTable` is shown the table before the wait, when what is said of it is worth most. */
+/**
+ * `onTable` is shown the table before the wait, when what is said of it is worth most. A caller that wants no markers or
+ * associations turns off `explains`.
+ */
 export async function runPipeline(
   input: RunInput,
   options: ClusterOptions,
-  onTable?: (table: Table) => void,
+  { onTable, explains = true }: { onTable?(table: Table): void; explains?: boolean } = {},
 ): Promise<Clustering> {
   const { method, fromLabels } = checkClusterOptions(options);
   options.signal?.throwIfAborted();
@@ -66,7 +69,7 @@ export async function runPipeline(
     const first = await planJob(backend, table, asked, options, step.part(planned / 4, planned));
     step.report(planned);
     const stages = await runStages(opened, first, shares, step);
-    return await describe(opened, stages, options, step.part(chosen, 1));
+    return await describe(opened, stages, options, step.part(chosen, 1), explains);
   } finally {
     await backend.dispose();
   }

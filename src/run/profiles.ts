@@ -1,5 +1,6 @@
 import type { Matrix } from "../core/matrix.ts";
-import { SUM_SCALE, thousandths } from "../linalg/statistics.ts";
+import { areNames } from "../explain/annotations.ts";
+import { SUM_SCALE, sum, thousandths } from "../linalg/statistics.ts";
 import type { Answer } from "../model/confidence.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Column } from "../read/values.ts";
@@ -39,7 +40,10 @@ function holdsCodes(values: Float64Array): boolean {
   );
 }
 
-/** Per cluster, its commonest value, the first seen on a tie; nothing where all its values are missing. */
+/**
+ * Per cluster, its commonest value, the first seen on a tie. Names and free text have none, and a value that only one row
+ * of the table has is never given.
+ */
 function commonestValues(
   { values }: Column,
   { labels, sizes }: Answer,
@@ -50,10 +54,14 @@ function commonestValues(
     const tally = tallies[labels[row]];
     if (value !== null && !Number.isNaN(value)) tally.set(value, (tally.get(value) ?? 0) + 1);
   }
+  const totals = new Map<string | number, number>();
+  for (const tally of tallies)
+    for (const [value, count] of tally) totals.set(value, (totals.get(value) ?? 0) + count);
+  if (areNames(totals.size, sum([...totals.values()]))) return [];
   return tallies.map((tally, cluster) => {
     if (tally.size === 0) return null;
     const [value, count] = [...tally].reduce((most, entry) => (entry[1] > most[1] ? entry : most));
-    return { value: String(value), share: count / sizes[cluster] };
+    return totals.get(value) === 1 ? null : { value: String(value), share: count / sizes[cluster] };
   });
 }
 
@@ -92,7 +100,7 @@ export function describeClusters(
   all: Answer,
   outliers: number[],
   unit: number,
-): ClusterProfile[] {
+): Omit<ClusterProfile, "markers">[] {
   // The outliers are set apart as one more cluster, which is not described.
   const answer = { ...all, labels: all.labels.slice(), sizes: [...all.sizes, outliers.length] };
   for (const row of outliers) {

@@ -6,6 +6,7 @@ import type { Marker } from "../explain/markers.ts";
 import type { Stability } from "../indices/stability.ts";
 import type { Suggestions } from "../indices/suggestions.ts";
 import type { Model } from "../model/model.ts";
+import type { Repeatable } from "../options/given.ts";
 import type { Settings } from "../options/sets.ts";
 import type { METHOD } from "../options/table.ts";
 import type { PreparationStep, Table, TableSettings } from "../prepare/table.ts";
@@ -23,18 +24,14 @@ export interface ClusterProfile {
   commonest: Record<string, { value: string; share: number }>;
   /** Its most typical rows, as indices into `labels`. */
   typicalRows: number[];
-  /** Under `auto`: the features that set it apart, by falling AUC. */
-  markers?: Marker[];
+  /** The features that set it apart, by falling AUC. */
+  markers: Marker[];
   /** With `bootstrap`: its mean Jaccard index with the most similar cluster of each resample. */
   jaccard?: number;
 }
 
 /** The settings that shape a result. Table options are present where they were used. */
-export interface UsedOptions
-  extends TableSettings,
-    Omit<Settings<typeof METHOD>, "k" | "sample" | "clusterer"> {
-  /** Without it, k-means. */
-  clusterer?: Settings<typeof METHOD>["clusterer"];
+export interface UsedOptions extends TableSettings, Omit<Settings<typeof METHOD>, "k" | "sample"> {
   /** The cut that was asked for. */
   k: number | null;
   /** The rows that were fitted on, where the rest were predicted; "all" where a summary was turned down. */
@@ -43,9 +40,9 @@ export interface UsedOptions
 }
 
 /** What `stablek run --json` prints. */
-export interface ClusterResult extends Warned {
-  /** Under `auto`: the answer and how far to trust it, in one sentence. */
-  verdict?: string;
+export interface ClusterResult extends Warned, Repeatable {
+  /** The answer and how far to trust it, in one sentence. */
+  verdict: string;
   formatVersion: 1;
   /** The clusters returned; 1 means no cluster structure. */
   k: number;
@@ -55,16 +52,16 @@ export interface ClusterResult extends Warned {
   /** Per input row, from 0 to 1. */
   confidence: (number | null)[];
   clusters: ClusterProfile[];
-  /** Under `auto`: how the clusters go with each annotation. */
-  associations?: Association[];
+  /** How the clusters go with each annotation. */
+  associations: Association[];
   /** With known classes: the adjusted Rand index of `labels` against them; null if fewer than two are known. */
   accuracy?: number | null;
   /** Under `auto`: the rows that lie far from all others, as rising indices into `labels`. */
   outliers?: number[];
   /** Under `auto`: per k that could be the answer, the score that chose among them. */
   scores?: Score[];
-  /** Under `auto`: every step from the file's columns to the features, in order. */
-  preparation?: PreparationStep[];
+  /** Every step from the file's columns to the features, in order. */
+  preparation: PreparationStep[];
   /** Other well-supported values of k, best first. `support` runs from 0 to 1. */
   alternatives: { k: number; support: number }[];
   /** Whether the data differs from one population, with the evidence; null under `paper` or with too few rows. */
@@ -97,13 +94,11 @@ export interface ClusterDetails {
   labelsByK: Uint8Array[];
   /** With `confidenceByK`: the same for the rows' confidence. */
   confidenceByK: Float32Array[] | null;
-  /** The markers per cluster, and the associations, under either method. */
+  /** The result's markers per cluster, and its associations. */
   markers: Marker[][];
   associations: Association[];
   /** With `saveConsensus`: the consensus of all members, over the rows that were not predicted. */
   consensus: ConsensusMatrix | null;
-  /** The options that were given for reading and clustering, for the repeat command. */
-  given: object;
   /** Per k from 2, its members' consensus CDF at 0, 0.01, …, 1. */
   cdfs: (number[] | null)[];
   /** At most 300 of the table's rows, evenly spaced in the pooled dendrogram's order, for heat maps. */

@@ -4,7 +4,7 @@ import { DOUBTFUL } from "../model/confidence.ts";
 import { isNearTie, separateLevel, stableLevels } from "../selection/rivals.ts";
 import type { ClusterResult } from "./result.ts";
 
-type Judged = Omit<ClusterResult, "warnings">;
+type Judged = Omit<ClusterResult, "warnings" | "verdict">;
 
 /** The least agreement between runs, and the greatest share of doubtful rows, for each word. */
 const CLEAR = { agreement: 0.9, doubtful: 0.05 };

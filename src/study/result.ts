@@ -1,6 +1,7 @@
 import type { BackendInfo } from "../backend/backend.ts";
 import type { Warned } from "../core/messages.ts";
 import type { Stability } from "../indices/stability.ts";
+import type { Repeatable } from "../options/given.ts";
 import { type PREPARATION, SIZE_AXES, type VARIANT } from "../options/table.ts";
 
 export const INDICES = [
@@ -42,7 +43,7 @@ export interface StudySet {
 }
 
 /** What `stablek study --json` prints. */
-export interface StudyResult extends Warned {
+export interface StudyResult extends Warned, Repeatable {
   formatVersion: 1;
   sets: StudySet[];
   /** Per k, the share of sets whose ensembles are at least as stable as their members (Fig. 3). */
@@ -66,7 +67,7 @@ export interface StudyResult extends Warned {
 }
 
 /** What `stablek study --json` prints when an option has several values. */
-export interface StudyComparison extends Warned {
+export interface StudyComparison extends Warned, Repeatable {
   formatVersion: 1;
   /** Those options' values. */
   grid: Record<string, readonly Value[]>;
@@ -114,7 +115,7 @@ export interface SweepRun
 }
 
 /** What `stablek sweep --json` prints. */
-export interface SweepResult extends Warned {
+export interface SweepResult extends Warned, Repeatable {
   formatVersion: 1;
   /**
    * The values of each setting, outermost first, and how many seeds each combination gets. `rows` is empty where tables

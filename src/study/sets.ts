@@ -1,5 +1,6 @@
 // The tables of a sweep or a study.
-import { inputError } from "../core/messages.ts";
+import { type InputError, inputError } from "../core/messages.ts";
+import type { PlannedInput } from "../jobs/plan.ts";
 import type { Rows, Table } from "../prepare/table.ts";
 import { toTable } from "../prepare/to-table.ts";
 import type { FeatureOptions } from "../read/options.ts";
@@ -15,7 +16,23 @@ export interface LabelledSet {
 /** A set that can be prepared in several ways. */
 export interface Source {
   name: string;
-  prepare(options: FeatureOptions & { method: "auto" | "paper" }): Promise<Table>;
+  prepare(options: Asked): Promise<Table>;
+  /** A digest of its file, and of all that shapes its table by these options. Rows in memory have none. */
+  originOf?(options: Asked): Promise<string | undefined>;
+}
+
+export type Asked = FeatureOptions & { method: "auto" | "paper" };
+
+/** A set, prepared in one way. It has a table and an input, or else the cause of having none. */
+export interface Prepared {
+  set: string;
+  asked: Asked;
+  /** Those of the runs that use it. */
+  methods: Set<string>;
+  origin?: string;
+  table?: Table;
+  input?: PlannedInput;
+  refusal?: InputError;
 }
 
 /** Rows may be records too, but those hold no table. */

@@ -5,10 +5,11 @@ import { encodeLabels } from "../core/partition.ts";
 import type { Control } from "../core/progress.ts";
 import { generate } from "../generate/generate.ts";
 import { PAPER_SETS } from "../generate/names.ts";
-import { backendWarnings, execute } from "../jobs/execute.ts";
+import { backendWarnings } from "../jobs/execute.ts";
 import type { Pending } from "../jobs/execution.ts";
 import { checkExecution, type Waiting } from "../jobs/execution.ts";
 import type { Outcome } from "../jobs/plan.ts";
+import { withGiven } from "../options/given.ts";
 import type { Options } from "../options/sets.ts";
 import { checkOptions, inCommon, pick } from "../options/sets.ts";
 import {
@@ -23,7 +24,16 @@ import {
   STUDY_METHOD,
 } from "../options/table.ts";
 import type { Table } from "../prepare/table.ts";
-import { type Cell, combine, type Lists, planGrid, varying, withoutRepeats } from "./grid.ts";
+import {
+  type Cell,
+  combine,
+  executeGrid,
+  type Lists,
+  planGrid,
+  readWith,
+  varying,
+  withoutRepeats,
+} from "./grid.ts";
 import { checkOwnTables } from "./own-tables.ts";
 import { METHODS, type StudyComparison, type StudyResult, type StudySet } from "./result.ts";
 import { areSets, type LabelledSet, type Source, sourceOf } from "./sets.ts";
@@ -62,23 +72,22 @@ function unrankedWarnings({ name, choices }: StudySet): Message[] {
 
 /** The study of one combination, from each set's run. */
 function studyOf(cells: Cell[], outcomes: Outcome[]): StudyResult {
-  const sets = cells.map(({ set: name, table }, at) => {
+  const sets = cells.map(({ set: name, task: { rows }, columns, table }, at) => {
     const { stability, suggestions, k, accuracy } = outcomes[at];
-    const { rows, columns } = table;
     return {
       name,
       rows,
       columns,
-      ...summariseSet(stability, suggestions, countClasses(table)),
+      ...summariseSet(stability, suggestions, countClasses(table as Table)),
       answer: { k, accuracy },
     };
   });
-  const warnings = cells.flatMap(({ set, table }, at) => [
-    ...[...table.messages, ...outcomes[at].warnings].map((each) => within(set, each)),
+  const warnings = cells.flatMap(({ set, messages }, at) => [
+    ...[...messages, ...outcomes[at].warnings].map((each) => within(set, each)),
     ...unrankedWarnings(sets[at]),
   ]);
   const [{ task, combination }] = cells;
-  const prepared = inCommon(cells.map(({ table }) => table.recipe.settings));
+  const prepared = inCommon(cells.map(({ settings }) => settings));
   const options = { method: task.method, ...pick(task, ENSEMBLES), ...prepared, ...combination };
   const figures = {
     formatVersion: 1 as const,
@@ -94,28 +103,23 @@ export function builtInSets(): Source[] {
   return PAPER_SETS.map((name) => sourceOf({ name, rows: generate(name) }));
 }
 
-/** `study`, for sets that are read when they are needed. */
+/** `study`, for sets that are read when they are needed. It writes no tables. */
 export async function studySources(
   sources: Source[],
   options: StudyLists,
 ): Promise<StudyResult | StudyComparison | Pending> {
   const given = checkOptions(options, STUDY);
   checkExecution(given);
-  await checkOwnTables(
-    given,
-    STUDY_FILES,
-    /^(?:set|index|accuracy|k),[a-zA-Z,]*(?:[aA]ccuracy|[pP]airwise|rank|statistic)/,
-  );
   const lists = { method: ["paper"], ...pick(given, { ...STUDY_METHOD, ...PREPARATION }) } as Lists;
   const combinations = combine(lists, sources.length);
-  const { cells, ...plan } = await planGrid(sources, combinations, {
+  const planned = await planGrid(sources, combinations, {
     columns: pick(given, COLUMNS),
+    out: given.out,
     check: countClasses,
   });
-  const shared = inCommon(
-    cells.map(({ task, table }) => ({ ...pick(task, STUDY_METHOD), ...table.recipe.settings })),
-  );
-  const outcomes = await execute({ ...plan, settings: { command: "study", ...shared, ...lists } }, options);
+  const { cells } = planned;
+  const shared = inCommon(cells.map(({ task, settings }) => ({ ...pick(task, STUDY_METHOD), ...settings })));
+  const outcomes = await executeGrid(planned, { command: "study", ...shared, ...lists }, options);
   if (!Array.isArray(outcomes)) return outcomes;
   const studies = combinations.map((combination) => {
     const isOwn = (_: unknown, run: number): boolean => cells[run].combination === combination;
@@ -124,11 +128,7 @@ export async function studySources(
   const comparison = { formatVersion: 1 as const, grid: varying(lists), studies };
   const said = withoutRepeats(studies.flatMap(({ messages = [] }) => messages));
   const result = studies.length > 1 ? withWarnings(comparison, said) : studies[0];
-  if (given.out) {
-    const folder = openFolder(given.out);
-    for (const [name, text] of Object.entries(studyCsvFiles(result))) await folder.write(name, text);
-  }
-  return result;
+  return withGiven(result, readWith(cells), given);
 }
 
 /**
@@ -155,5 +155,16 @@ export async function study(
 ): Promise<StudyResult | StudyComparison | Pending> {
   if (sets !== undefined && !areSets(sets))
     throw inputError("bad-argument")`A study takes a list of sets, each as { name, rows, truth }.`;
-  return studySources(sets?.map(sourceOf) ?? builtInSets(), options);
+  const given = checkOptions(options, STUDY);
+  await checkOwnTables(
+    given,
+    STUDY_FILES,
+    /^(?:set|index|accuracy|k),[a-zA-Z,]*(?:[aA]ccuracy|[pP]airwise|rank|statistic)/,
+  );
+  const result = await studySources(sets?.map(sourceOf) ?? builtInSets(), options);
+  if (given.out && !("scripts" in result)) {
+    const folder = openFolder(given.out);
+    for (const [name, text] of Object.entries(studyCsvFiles(result))) await folder.write(name, text);
+  }
+  return result;
 }

@@ -3,15 +3,26 @@ import { formatCsv } from "../core/csv.ts";
 import type { Message } from "../core/messages.ts";
 import { asFlag, toText, within, withWarnings } from "../core/messages.ts";
 import type { Control } from "../core/progress.ts";
-import { backendWarnings, execute } from "../jobs/execute.ts";
+import { backendWarnings } from "../jobs/execute.ts";
 import type { Pending } from "../jobs/execution.ts";
 import { checkExecution, type Waiting } from "../jobs/execution.ts";
 import type { Outcome } from "../jobs/plan.ts";
+import { withGiven } from "../options/given.ts";
 import type { Options } from "../options/sets.ts";
 import { checkOptions, inCommon, omit, pick } from "../options/sets.ts";
 import { COLUMNS, ENSEMBLES, PREPARATION, SIZE_AXES, SWEEP, VARIANT } from "../options/table.ts";
 import type { Rows } from "../prepare/table.ts";
-import { type Cell, checkRuns, combine, type Lists, planGrid, varying, withoutRepeats } from "./grid.ts";
+import {
+  type Cell,
+  checkRuns,
+  combine,
+  executeGrid,
+  type Lists,
+  planGrid,
+  readWith,
+  varying,
+  withoutRepeats,
+} from "./grid.ts";
 import { checkOwnTables } from "./own-tables.ts";
 import { fieldOf, type SweepResult, type SweepRun } from "./result.ts";
 import { areSets, type LabelledSet, type Source, sourceOf } from "./sets.ts";
@@ -57,7 +68,7 @@ function warningsOf(outcomes: Outcome[]): Message[] {
 /** The settings that the runs have alike, less those that are `swept`. k-means goes without saying. */
 function sharedOptions(cells: Cell[], swept: Lists): SweepResult["options"] {
   const { clusterer, ...rest } = inCommon(
-    cells.map(({ task, table }) => ({ ...pick(task, VARIANT), ...table.recipe.settings })),
+    cells.map(({ task, settings }) => ({ ...pick(task, VARIANT), ...settings })),
   );
   return omit(
     { ...rest, ...(clusterer !== "kmeans" && clusterer ? { clusterer } : {}) } as Record<string, unknown>,
@@ -79,14 +90,12 @@ export async function sweepSources(sources: Source[], options: SweepOptions): Pr
   const others = pick(given, { ...VARIANT, ...PREPARATION }) as Lists;
   checkRuns(seeds);
   const combinations = combine({ ...others, ...sizes, seed: [...new Array(seeds).keys()] }, sources.length);
-  const isUnprepared = out && (await (await import("../jobs/store.ts")).Store.isUnprepared(openFolder(out)));
-  const { cells, ...plan } = await planGrid(sources, combinations, {
-    columns: pick(given, COLUMNS),
-    prepareAs: (method) => (isUnprepared ? "paper" : method),
-  });
+  const planned = await planGrid(sources, combinations, { columns: pick(given, COLUMNS), out });
+  const { cells } = planned;
+  const tasks = cells.map(({ task }) => task);
 
   const swept = varying({ set: sources.map(({ name }) => name), ...others });
-  const { rows } = inCommon(plan.tasks);
+  const { rows } = inCommon(tasks);
   const { kMax, ensembles, ensembleSize } = sizes;
   const grid = { ...swept, kMax, rows: sizes.rows ?? (rows ? [rows] : []), ensembles, ensembleSize, seeds };
   const shared = sharedOptions(cells, swept);
@@ -95,25 +104,23 @@ export async function sweepSources(sources: Source[], options: SweepOptions): Pr
     command: "sweep",
     ...shared,
     ...omit(grid, "rows"),
-    rows: [...new Set(plan.tasks.map((task) => task.rows))],
+    rows: [...new Set(tasks.map((task) => task.rows))],
   };
-  const outcomes = await execute({ ...plan, settings }, options);
+  const outcomes = await executeGrid(planned, settings, options);
   if (!Array.isArray(outcomes)) return outcomes;
 
   // Each clusterer has its own default for it.
   const shown = Object.keys({ ...swept, ...(!("resample" in shared) && { resample: [] }) });
   const runs = cells.map((cell, run) => runOf(cell, outcomes[run], shown));
   const figures = { formatVersion: 1, grid, runs, backend: outcomes[0].backend, options: shared };
-  const said = cells.flatMap(({ set, table }) =>
-    table.messages.map((each) => (set ? within(set, each) : each)),
-  );
+  const said = cells.flatMap(({ set, messages }) => messages.map((each) => (set ? within(set, each) : each)));
   const result = withWarnings(figures as Omit<SweepResult, "warnings">, [
     ...withoutRepeats(said),
     ...backendWarnings(outcomes),
     ...warningsOf(outcomes),
   ]);
   if (out) await openFolder(out).write("sweep.csv", formatCsv(...sweepGrid(result)));
-  return result;
+  return withGiven(result, readWith(cells), given);
 }
 
 /**

@@ -133,26 +133,16 @@ test("validate does not mix its files with a run's", () => {
   expect(Object.keys(contents(out))).toEqual(["curves.csv", "report.html", "result.json", "scores.csv"]);
 });
 
-describe("a folder that 0.1.0 wrote", () => {
-  // The fixtures' reports end after their titles.
-  const copyOf = (command) => {
+test("a folder is known by its record, and without one nothing in it is replaced unasked", () => {
+  const [recorded, unrecorded] = ["v2", "v1"].map((version) => {
     const out = scratch();
-    cpSync(join(root, `test/released/v1/out-${command}`), out, { recursive: true });
+    cpSync(join(root, "test/released", version, "out-run"), out, { recursive: true });
     return out;
-  };
-
-  test.each(Object.keys(COMMANDS))("is known as its own by %s", (command) => {
-    const out = copyOf(command);
-    succeed([...COMMANDS[command], "--out", out]);
-    expect(contents(out)["report.html"]).toContain("<style>");
-    if (command === "run") succeed(["predict", join(out, "model.json"), IRIS, "--out", out]);
   });
-
-  test("keeps labels that were corrected by hand", () => {
-    const out = copyOf("run");
-    writeFileSync(join(out, "labels.csv"), contents(out)["labels.csv"].replace("\n2,1,", "\n2,0,"));
-    expectRefusal([...COMMANDS.run, "--out", out], /"labels.csv", which/);
-  });
+  succeed([...COMMANDS.run, "--out", recorded]);
+  const before = contents(unrecorded);
+  expectRefusal([...COMMANDS.run, "--out", unrecorded], /"result.json".*--overwrite/);
+  expect(contents(unrecorded)).toEqual(before);
 });
 
 test.each([1, 2, 5, 12, 16, 22])(

@@ -6,7 +6,6 @@ import { Random } from "../../src/core/random.ts";
 import { adjustedRand, cluster, predict, readTable } from "../../src/index.ts";
 import { rarefy } from "../../src/prepare/rarefy.ts";
 import { toTable } from "../../src/prepare/to-table.ts";
-import { commandLine, withoutDecided } from "../../src/report/command.ts";
 import { columnOf, rowsOf, said } from "../data/support.ts";
 import { json, save } from "../run/support.ts";
 import { blobs, counts, intensities, mixedUnits, skewed, sparse, truthOf } from "./tables.ts";
@@ -91,23 +90,8 @@ describe("a user's own option", () => {
     expect(rowsOf(table)).toEqual(rows);
     expect(stepsOf(await cluster(table, FEW))).toBe("scale");
     expect(stepsOf(await cluster(await readTable(file, { scale: "none" }), FEW))).toBe("");
-    expect(await cluster(table, { ...FEW, method: "paper" })).not.toHaveProperty("preparation");
+    expect((await cluster(table, { ...FEW, method: "paper" })).preparation).toEqual([]);
   });
-
-  test.each([[[]], [["--scale", "none"]], [["--prepare", "none"]]])(
-    "the repeat command of %j gives the same result",
-    (flags) => {
-      const file = save(skewed());
-      const result = json(["run", file, "--ensembles", "4", ...flags]);
-      const [, ...repeat] = commandLine(
-        "run",
-        { fileName: file },
-        withoutDecided(result.options, result.preparation),
-      ).split(" ");
-      const { options, labels, confidence } = result;
-      expect(json(repeat)).toMatchObject({ options, labels, confidence });
-    },
-  );
 });
 
 describe("missing cells", () => {

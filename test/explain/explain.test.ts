@@ -6,7 +6,8 @@ import { parse } from "npyjs";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
-import { annotationsOf, associate } from "../../src/explain/associations.ts";
+import { annotationsOf } from "../../src/explain/annotations.ts";
+import { associate } from "../../src/explain/associations.ts";
 import { findMarkers } from "../../src/explain/markers.ts";
 import { RankSums } from "../../src/explain/rank-sums.ts";
 import { adjust, testCrossTable } from "../../src/explain/significance.ts";
@@ -25,11 +26,42 @@ describe("against R", () => {
   );
 
   test.each(R.tables)("a cross-table by $test %#", ({ counts, test, p, effect }) => {
-    const found = testCrossTable(counts);
-    expect([found.test, found.rough]).toEqual([test, counts.length > 8 || undefined]);
+    const found = testCrossTable(counts, { seed: 0, draws: 0, hits: 1 });
+    expect(found.test).toBe(test);
     expectClose(found.p, p);
-    expectClose(found.effect, effect);
+    expect(found.effect).toBeCloseTo(effect, 9);
   });
+
+  test.each(R.sparse)(
+    "a sparse table gets the p of R's simulation, within four standard errors %#",
+    ({ counts, p }) => {
+      const draws = 20_000;
+      const simulate = (seed) => testCrossTable(counts, { seed, draws, hits: draws });
+      const found = simulate(1);
+      expect(found.test).toBe("monte-carlo");
+      expect(Math.abs(found.p - p)).toBeLessThan(4 * Math.sqrt((1.1 * p * (1 - p)) / draws));
+      expect([simulate(1).p, simulate(2).p === found.p]).toEqual([found.p, false]);
+    },
+  );
+
+  test.each(R.survival)(
+    "the log-rank test and Kaplan and Meier's curves %#",
+    ({ labels, time, event, ...pinned }) => {
+      const survival = { name: "os", times: Float64Array.from(time), seen: Float64Array.from(event) };
+      const answer = { labels: Uint8Array.from(labels), k: Math.max(...labels) + 1 };
+      const [{ test, p, curves }] = associate([survival], answer, [], 0);
+      expect(test).toBe("log-rank");
+      expectClose(p, pinned.p);
+      const points = curves.flatMap((curve) => curve.points);
+      expect(points.map(({ atRisk }) => atRisk)).toEqual(pinned.atRisk);
+      expect(points.map(({ survival }) => survival)).toEqual(
+        pinned.survival.map((share) => expect.closeTo(share, 9)),
+      );
+      expect(curves.map(({ median }) => median)).toEqual(
+        pinned.median.map((at) => at && expect.closeTo(at, 9)),
+      );
+    },
+  );
 
   test("AUCs, whatever steps the features took", () => {
     for (const options of [{}, { scale: "standard", distance: "pearson" }]) {
@@ -45,7 +77,7 @@ describe("against R", () => {
       name,
       values: Float64Array.from(values),
     }));
-    for (const [at, { name, p, adjusted, effect }] of associate(values, { labels, k: 4 }, []).entries()) {
+    for (const [at, { name, p, adjusted, effect }] of associate(values, { labels, k: 4 }, [], 0).entries()) {
       expectClose(p, R.ranks[name].p);
       expectClose(effect, R.ranks[name].effect);
       expectClose(adjusted, R.adjusted[at]);

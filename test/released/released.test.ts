@@ -5,13 +5,14 @@
 //                               --categorical shade --distance cosine --validate --k-max 5 SMALL --out …
 //   predictions.json          predict model.json table.csv --json
 //   sweep-M/, sweep-M.json    sweep data/wine.csv --truth class --method M --k-max 2,4 SMALL --seeds 2 --out … --json
-//   sweep-keyed/, and .json   sweep keyed.csv --method paper --k-max 3 --ensembles 4 --ensemble-size 4 --out … --json
-//   out-COMMAND/              COMMAND --out …, with each report cut after its title; test/cli/out.test.ts reads them
+//   out-run/                  run --out …, with its report cut after its title; test/cli/out.test.ts reads it
+//
+// sweeps.test.ts has the commands of the other sweeps.
 import { cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { predict, readTable, report, sweep } from "../../src/index.ts";
-import { root, scratch, stablek, succeed } from "../support/command.ts";
+import { root, scratch, succeed } from "../support/command.ts";
 import { shownIn } from "../support/payload.ts";
 
 const v1 = (...path) => join(root, "test/released/v1", ...path);
@@ -132,18 +133,4 @@ describe.each(["auto", "paper"])("a sweep by %s", (method) => {
     const result = stored(`${name}.json`);
     expect(shownIn(await report(result))).toEqual({ kind: "sweep", result });
   });
-});
-
-test("a sweep folder whose features include a key opens once they are named", () => {
-  const out = scratch();
-  const stored = (name) => join(root, "test/released/v1", name);
-  cpSync(stored("sweep-keyed"), out, { recursive: true });
-  const sizes = ["--k-max", "3", "--ensembles", "4", "--ensemble-size", "4"];
-  const args = ["sweep", stored("keyed.csv"), "--method", "paper", ...sizes, "--out", out, "--json"];
-  expect(stablek(args).stderr).toMatch(/other features.*--columns/);
-  const { stdout, stderr } = stablek([...args, "--columns", "id,x,y"]);
-  expect(JSON.parse(stdout).runs, stderr).toEqual(
-    JSON.parse(readFileSync(stored("sweep-keyed.json"), "utf8")).runs,
-  );
-  expect(readFileSync(join(out, "runs/0.json"))).toEqual(readFileSync(stored("sweep-keyed/runs/0.json")));
 });

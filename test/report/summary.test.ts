@@ -7,9 +7,12 @@ import { readTable } from "../../src/prepare/read-table.ts";
 import { toTable } from "../../src/prepare/to-table.ts";
 import { formatNumber, formatShare } from "../../src/report/format.ts";
 import { heatMapConsensus } from "../../src/report/run/consensus.ts";
+import { runSections } from "../../src/report/run/sections.ts";
 import { flowsBetween, lineageColors, sizesOf } from "../../src/report/summary/lineage.ts";
 import { profileCuts } from "../../src/report/summary/profiles.ts";
 import { project } from "../../src/report/summary/projection.ts";
+import { summariseRun } from "../../src/report/summary/summary.ts";
+import { cluster } from "../../src/run/pipeline.ts";
 
 function cloud(rows, columns, scale = 1) {
   const random = new Random(1, "test");
@@ -178,4 +181,20 @@ test("the quicker projection of a large table still parts its clusters", () => {
   const distance = (a, b) => Math.hypot(x[a] - x[b], y[a] - y[b]);
   for (let row = 3; row < 300; row++)
     expect(distance(row, row % 3)).toBeLessThan(distance(row, (row + 1) % 3) / 5);
+});
+
+test("the features' figure says that its means are normalised, or else shows those of clusters.csv", async () => {
+  const table = await readTable("test/released/v2/counts.csv");
+  for (const normalise of [undefined, "none"]) {
+    const result = await cluster(table, { ensembles: 4, k: 3, normalise });
+    const run = summariseRun(result);
+    const { caption } = runSections(run, 3, {})
+      .flatMap(({ blocks }) => blocks)
+      .find(({ name }) => name === "features");
+    const [{ name, means }] = run.views.cuts[2].profile;
+    const areRaw = means.every((mean, at) => Math.abs(mean - result.clusters[at].means[name]) < 1e-6);
+    expect([areRaw, /original units/.test(caption), /normalised/.test(caption)]).toEqual(
+      normalise ? [true, true, false] : [false, false, true],
+    );
+  }
 });

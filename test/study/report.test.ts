@@ -62,7 +62,7 @@ test("a sweep's report plots each measure against the swept setting, and gives i
   );
   expect(figures).toEqual(["k-by-kMax", "stability-by-kMax", "accuracy-by-kMax", "seconds-by-kMax"]);
   expect(text).toContain(
-    `stablek sweep '${NAME}' --k-max 5,8 --rows 60 --ensembles 6 --ensemble-size 6 --seeds 2`,
+    `stablek sweep '${NAME}' --k-max 5,8 --ensembles 6 --ensemble-size 6 --backend cpu --seeds 2`,
   );
 });
 
@@ -71,4 +71,17 @@ test("a sweep of seeds alone, with no classes and no timings, plots what it has"
   const result = await sweep({ data, rows, columns }, { ...small, seeds: 3, method: "paper" });
   const untimed = { ...result, runs: result.runs.map(({ seconds: _, ...run }) => run) };
   expect((await shown(untimed)).figures).toEqual(["k-by-seed", "stability-by-seed"]);
+});
+
+test("a sweep of several tables gives each its own k, and advises distrust only where that moved", async () => {
+  const sets = [2, 3].map((clusters) => ({
+    name: `${clusters} blobs`,
+    rows: generate("blobs", { rows: 90, clusters, spread: 100 }),
+  }));
+  const result = await sweep(sets, { ...small, seeds: 2 });
+  const { text } = await shown(result);
+  expect(text).toContain("2 blobs: Every run gave k = 2.3 blobs: Every run gave k = 3.");
+  expect(text).not.toMatch(/less trust|commonest k/);
+  const moved = await shown({ ...result, runs: result.runs.with(3, { ...result.runs[3], k: 4 }) });
+  expect(moved.text).toMatch(/3 blobs: 1 of 2 runs gave k = 3, and the rest gave 4.*less trust/);
 });

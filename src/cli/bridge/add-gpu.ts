@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { realpathSync } from "node:fs";
-import { delimiter, dirname } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { loadDawn, type ModuleError } from "../../platform/node/dawn.ts";
 
-/** Installs the optional packages that the `package.json` beside this copy of the command lists. */
-export function addGpu(): object {
+/** Installs the optional packages that the `package.json` beside this copy of the command lists, and loads them. */
+export async function addGpu(): Promise<object> {
   const cwd = dirname(realpathSync(process.argv[1]));
   // npm comes with Node, which need not be on PATH.
   const env = { ...process.env, PATH: dirname(process.execPath) + delimiter + process.env.PATH };
@@ -16,5 +17,14 @@ export function addGpu(): object {
   });
   if (status !== 0)
     throw new Error(`npm could not install the GPU module in ${cwd}: ${error?.message ?? stderr}`);
+  // npm passes over an optional package that it cannot fetch, and succeeds.
+  if (!existsSync(join(cwd, "node_modules/webgpu/package.json"))) {
+    throw new Error(
+      `npm installed no GPU module in ${cwd}. Check that it can reach its registry, as by "npm view webgpu". ${stderr}`.trim(),
+    );
+  }
+  await loadDawn().catch(({ message, advice }: ModuleError) => {
+    throw new Error(`The GPU module was downloaded, but ${message}. ${advice.join(" ")}`);
+  });
   return {};
 }

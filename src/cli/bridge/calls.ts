@@ -2,7 +2,7 @@
 import type { Grid } from "../../core/csv.ts";
 import { type Message, notesOf, reword, type Warned, type Wording } from "../../core/messages.ts";
 import type { Control } from "../../core/progress.ts";
-import type { ValidateOptions } from "../../easiness/result.ts";
+import type { ValidateOptions, ValidateResult } from "../../easiness/result.ts";
 import { thousandths } from "../../linalg/statistics.ts";
 import type { PredictResult } from "../../model/predict.ts";
 import type { OptionSet } from "../../options/sets.ts";
@@ -12,7 +12,6 @@ import { associationsGrid, clustersGrid, markersGrid, stabilityGrid } from "../.
 import { cluster } from "../../run/pipeline.ts";
 import { type Clustering, withoutModel } from "../../run/result.ts";
 import { placesOf } from "../../run/tables.ts";
-import { verdictOf } from "../../run/verdict.ts";
 
 /** What a call is given. `stored` is the JSON of an earlier reply's model or result. */
 export interface Given {
@@ -65,7 +64,12 @@ function byK<Values extends Int32Array | Float64Array>(
   return all;
 }
 
-function clusterReply(result: Clustering, wording: Wording): object {
+async function easinessReply(summary: ValidateResult): Promise<object> {
+  const { curvesGrid, scoresGrid } = await import("../../easiness/grids.ts");
+  return { summary, tables: tablesOf({ scores: scoresGrid(summary), curves: curvesGrid(summary) }) };
+}
+
+async function clusterReply(result: Clustering, wording: Wording): Promise<object> {
   const { details, model } = result;
   const { labelsByK, confidenceByK, consensus, table } = details;
   const warnings = warningsOf(result, wording);
@@ -79,7 +83,8 @@ function clusterReply(result: Clustering, wording: Wording): object {
   return {
     ...perRow(result),
     ...warnings,
-    summary: { ...summary, verdict: verdictOf(result) },
+    summary,
+    easiness: result.easiness && (await easinessReply(result.easiness)),
     notes: notesOf(table.messages, wording),
     model: model && JSON.stringify(model),
     labelsByK: byK(result, labelsByK, Int32Array, -1),
@@ -114,16 +119,9 @@ export const CALLS: Record<string, Call> = {
   validate: {
     options: VALIDATE,
     async run({ rows, options, wording }) {
-      const [{ validate }, { curvesGrid, scoresGrid }] = await Promise.all([
-        import("../../easiness/validate.ts"),
-        import("../../easiness/grids.ts"),
-      ]);
+      const { validate } = await import("../../easiness/validate.ts");
       const summary = await validate(rows(), options as ValidateOptions);
-      return {
-        summary,
-        ...warningsOf(summary, wording),
-        tables: tablesOf({ scores: scoresGrid(summary), curves: curvesGrid(summary) }),
-      };
+      return { ...warningsOf(summary, wording), ...(await easinessReply(summary)) };
     },
   },
   sweep: {

@@ -7,7 +7,7 @@ import { print } from "../stdout.ts";
 import { CALLS } from "./calls.ts";
 import { fromLanguage, type Language, wordingOf } from "./languages.ts";
 import { decodeMessage, encodeMessage } from "./message.ts";
-import { type SentTable, toRows } from "./table.ts";
+import { receive, type SentTable } from "./table.ts";
 
 /** Milliseconds between two lines of progress. */
 const INTERVAL = 100;
@@ -16,7 +16,7 @@ interface Request {
   call: string;
   language: Language;
   options?: Record<string, unknown> | null;
-  table: SentTable;
+  table?: SentTable;
   stored: string;
 }
 
@@ -38,9 +38,11 @@ async function answer({ call, language, options: given, table, stored }: Request
     console.error(JSON.stringify({ stage, fraction, notice: message && toText(message, wording) }));
   };
   try {
-    const options = fromLanguage(given ?? {}, CALLS[call].options, language);
+    const received = table && receive(table, given ?? {});
+    const options = fromLanguage(received?.options ?? {}, CALLS[call].options, language);
     const rows = () =>
-      toRows(table, { ...options, fitted: call === "predict" ? JSON.parse(stored)?.recipe : undefined });
+      received?.rows({ ...options, fitted: call === "predict" ? JSON.parse(stored)?.recipe : undefined }) ??
+      [];
     return await CALLS[call].run({ rows, options: { ...options, onProgress }, stored, wording });
   } catch (error) {
     const code = error instanceof CodedError ? error.code : "uncoded";

@@ -1,11 +1,17 @@
 // A table as another language sends it.
+
+import { count, quote } from "../../core/format.ts";
+import { inputError } from "../../core/messages.ts";
+import type { Label } from "../../core/partition.ts";
 import type { Rows } from "../../prepare/table.ts";
 import { Parsed } from "../../prepare/to-table.ts";
 import { checkShape } from "../../read/arrays.ts";
+import { isRecord } from "../../read/formats/fields.ts";
 import {
   allocateColumns,
   columnOf,
   defaultName,
+  type Frame,
   type FrameColumn,
   makeFrame,
   setValue,
@@ -13,6 +19,7 @@ import {
 import type { ReadOptions } from "../../read/options.ts";
 import { toItems } from "../../read/read-frame.ts";
 import { allocateEntries, namesColumn, uniqueNames } from "../../read/sparse.ts";
+import { align, type Beside } from "./beside.ts";
 
 interface SentColumn {
   name: string;
@@ -35,7 +42,14 @@ export interface SentTable {
     rowOf?: Int32Array;
     columnOf?: Int32Array;
   };
-  annotations?: SentColumn[];
+  annotations?: SentBeside[];
+}
+
+/** Annotations, or one column of labels that has names. */
+interface SentBeside extends Omit<Beside, "columns"> {
+  columns: SentColumn[];
+  /** Whether it is part of the table, as an AnnData's `obs` is. */
+  inOrder?: boolean;
 }
 
 function toColumn({ name, values, levels }: SentColumn, at: number): FrameColumn {
@@ -61,10 +75,22 @@ function denseColumns(
   return columns.map(({ numbers }, at) => toColumn({ name: names[at], values: numbers }, at));
 }
 
-export function toRows(
-  { rows, names, columns = [], matrix, annotations = [] }: SentTable,
-  options: ReadOptions,
-): Rows {
+/** A data frame's columns. `roleOf` gives a column's role by whether it has levels. */
+function toColumns(
+  sent: SentColumn[],
+  rows: number,
+  roleOf: (levels?: boolean) => FrameColumn["role"],
+): FrameColumn[] {
+  return sent.map((column, at) => {
+    if (column.values.length === rows) return { ...toColumn(column, at), role: roleOf(column.levels) };
+    throw inputError(
+      "bad-column",
+    )`The column ${quote(column.name)} has ${count(column.values.length, "value")} for
+      ${count(rows, "row")}. Give each of its parts a column of its own.`;
+  });
+}
+
+function toFrame({ rows, names, columns = [], matrix }: SentTable): Frame {
   const width = matrix?.width ?? columns.length;
   // A sparse matrix's width has a limit of its own.
   checkShape(rows, matrix?.rowOf ? Math.min(1, width) : width);
@@ -79,14 +105,7 @@ export function toRows(
   const own = [
     ...(names ? [namesColumn(names)] : []),
     ...(matrix && !sparse ? denseColumns(matrix, features, rows) : []),
-    ...columns.map((sent, at) => ({
-      ...toColumn(sent, at),
-      ...(sent.levels && { role: "category" as const }),
-    })),
-    ...annotations.map((sent, at) => ({
-      ...toColumn(sent, at),
-      role: sent.levels ? ("labels" as const) : ("annotation" as const),
-    })),
+    ...toColumns(columns, rows, (levels) => (levels ? "category" : undefined)),
   ];
   const details = {
     named: !matrix || Boolean(matrix.features),
@@ -94,7 +113,42 @@ export function toRows(
     allFeatures: Boolean(matrix),
     sparse,
   };
-  return new Parsed(
-    toItems(makeFrame(rows, own, details), { ...options, transpose: false }),
-  ) as unknown as Rows;
+  return makeFrame(rows, own, details);
+}
+
+function isBeside(value: unknown): value is SentBeside {
+  return Array.isArray((value as SentBeside | null)?.columns);
+}
+
+/** A sent table, and a call's options with any named labels among them put in the order of its rows. */
+export function receive(
+  table: SentTable,
+  options: Record<string, unknown>,
+): { options: Record<string, unknown>; rows(options: ReadOptions): Rows } {
+  const frame = toFrame(table);
+  const aligned = (sent: SentBeside, noun: string): FrameColumn[] => {
+    const columns = toColumns(sent.columns, sent.rows, (levels) => (levels ? "labels" : "annotation"));
+    return sent.inOrder ? columns : align(frame, { ...sent, columns }, noun, options.exclude);
+  };
+  const toLabels = (given: unknown, noun: string): unknown => {
+    if (!isBeside(given)) return given;
+    const [{ numbers, texts }] = aligned(given, noun);
+    return Array.from(numbers, (value, row): Label => texts?.[row] ?? (Number.isNaN(value) ? null : value));
+  };
+  const { truth, clusters } = options;
+  const labels = {
+    ...(isBeside(truth) && { truth: toLabels(truth, "known classes") }),
+    ...(isRecord(clusters) && {
+      clusters: Object.fromEntries(
+        Object.entries(clusters).map(([name, own]) => [name, toLabels(own, `labels of ${quote(name)}`)]),
+      ),
+    }),
+  };
+  frame.columns = frame.columns.concat(
+    (table.annotations ?? []).flatMap((sent) => aligned(sent, "annotations")),
+  );
+  return {
+    options: { ...options, ...labels },
+    rows: (read) => new Parsed(toItems(frame, { ...read, transpose: false })) as unknown as Rows,
+  };
 }

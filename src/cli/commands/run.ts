@@ -9,6 +9,7 @@ Examples:
   stablek run wine.csv --truth class --out results
   stablek run counts.tsv --transpose
   stablek run cells.h5ad --layer counts
+  stablek run patients.csv --exclude email --describe age --survival months,died
   stablek run scores.csv --prepare none
   stablek run customers.xlsx --id customer --categorical region --scale standard --k 5
   stablek run embeddings.npy --distance cosine --json`;

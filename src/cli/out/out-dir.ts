@@ -1,7 +1,5 @@
 // A command's results as files. The code that guards and writes a folder is loaded only with `--out`.
 import { printable } from "../../core/format.ts";
-import { pick } from "../../options/sets.ts";
-import { TABLE } from "../../options/table.ts";
 import type { report } from "../../report/report.ts";
 import type { OutputFlags } from "../flags.ts";
 import { shownPath, type TableFlags } from "../input.ts";
@@ -27,13 +25,21 @@ export async function openOutDir(
 ): Promise<(make: () => Promise<OutFiles>) => Promise<void>> {
   if (dir === undefined) return async () => {};
   const destination = { dir, command, overwrite, inputs };
-  const [{ planReplacement }, { writeOutDir }] = await Promise.all([
+  const [{ planReplacement }, { isUnrecorded, setAside, writeOutDir }] = await Promise.all([
     import("./plan.ts"),
     import("./write.ts"),
   ]);
-  if (libraryNames.length > 0) planReplacement({ ...destination, overwrite: true }, libraryNames);
-  planReplacement(destination, names);
-  return async (make) => writeOutDir(destination, await make());
+  const lenient = { ...destination, overwrite: true };
+  if (libraryNames.length > 0) planReplacement(lenient, libraryNames);
+  // Stored runs must open, though nothing tells whose the files beside them are. Those are kept.
+  const setsAside = !overwrite && ["sweep", "study"].includes(command) && isUnrecorded(dir);
+  planReplacement(setsAside ? lenient : destination, names);
+  return async (make) => {
+    const files = await make();
+    const aside = setsAside && setAside(dir, planReplacement(lenient, Object.keys(files)).removed);
+    if (aside) console.error(printable(`Moved the earlier files that were in the way to ${aside}.`));
+    writeOutDir(destination, files);
+  };
 }
 
 /** As `openOutDir`, for files that each have a maker. It says what it wrote. */
@@ -67,10 +73,10 @@ export function jsonLine(value: unknown): string {
 /** The report's code is large, so it is loaded only to make one. */
 export async function reportOn(
   result: Parameters<typeof report>[0],
-  file?: string | string[],
-  flags: Pick<TableFlags, "annotations"> = {},
+  file: string | string[],
+  flags: Pick<TableFlags, "annotations">,
 ): Promise<string> {
-  const reading = { ...pick(flags, TABLE), annotations: shownPath(flags.annotations) };
-  const fileName = [file ?? []].flat().map((path) => shownPath(path) as string);
+  const reading = { ...flags, annotations: shownPath(flags.annotations) };
+  const fileName = [file].flat().map((path) => shownPath(path) as string);
   return (await import("../../report/report.ts")).report(result, { fileName, reading });
 }

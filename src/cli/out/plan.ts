@@ -1,10 +1,10 @@
 // What writing to an output folder would replace, and whether it may.
-import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { listNames } from "../../core/format.ts";
 import { inputError } from "../../core/messages.ts";
 import { option } from "../../options/table.ts";
-import { digestOf, type Entry, isKnownName, readRecord, writerOf } from "./ownership.ts";
+import { type Entry, ownFiles } from "./ownership.ts";
 
 /** A command's `--out`. */
 export interface Destination {
@@ -65,12 +65,8 @@ export function planReplacement(
       throw refuse`${target} is a folder, where --out writes a file. Move it or choose another folder.`;
   }
   const present = existsSync(dir) ? readdirSync(dir) : [];
-  const recorded = readRecord(dir);
-  const writers = new Map(
-    present
-      .filter((name) => isKnownName(name, recorded))
-      .map((name) => [name, writerOf(dir, name, recorded)]),
-  );
+  const found = [...new Map(ownFiles(dir).map((entry) => [entry.name, entry])).values()];
+  const writers = new Map(found.map(({ name, command }) => [name, command]));
   // Where the file system ignores case, "Labels.csv" is in the way of "labels.csv".
   const inWay = names.filter((name) => present.includes(name) || existsSync(join(dir, name)));
   const foreign = inWay.filter((name) => !writers.get(name));
@@ -83,9 +79,6 @@ export function planReplacement(
     throw refuse`${dir} holds the results of stablek ${[...commands][1]}. Choose another folder, or give
       ${option("overwrite")} to replace them.`;
   }
-  const found = [...writers].flatMap(([name, writer]) =>
-    writer ? { name, command: writer, sha256: digestOf(readFileSync(join(dir, name))) } : [],
-  );
   const stale = found
     .filter(({ name, command }) => commands.has(command) && !isInput(name))
     .map(({ name }) => name);

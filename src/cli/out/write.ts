@@ -1,6 +1,15 @@
 // Writing an output folder. The new files are made in a hidden folder, and then the old ones leave before the first
 // new one arrives. Meanwhile a marker says that the result is incomplete, and the record lists both.
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { digestOf, formatRecord, RECORD } from "./ownership.ts";
 import { type Destination, planReplacement, type Replacement } from "./plan.ts";
@@ -115,4 +124,17 @@ export function writeOutDir(destination: Destination, files: OutFiles): void {
   } finally {
     for (const signal of SIGNALS) process.off(signal, hold);
   }
+}
+
+/** Whether a folder holds a sweep's or a study's runs, and no record of who wrote its other files. */
+export function isUnrecorded(dir: string): boolean {
+  return existsSync(join(dir, "runs/plan.json")) && !existsSync(join(dir, RECORD));
+}
+
+/** Moves the files called `names` into a new subfolder, and gives that, if there are any. */
+export function setAside(dir: string, names: string[]): string | undefined {
+  if (names.length === 0) return undefined;
+  const aside = mkdtempSync(join(dir, "earlier-"));
+  for (const name of names) renameSync(join(dir, name), join(aside, name));
+  return aside;
 }

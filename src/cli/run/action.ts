@@ -40,7 +40,7 @@ export async function run(file: string, flags: TableFlags & ClusterOptions & Out
     "clusters.csv": (result) => formatCsv(...clustersGrid(result)),
     "markers.csv": (result) => formatCsv(...markersGrid(result)),
     "associations.csv": (result) =>
-      result.details.associations.length > 0 ? formatCsv(...associationsGrid(result)) : null,
+      result.associations.length > 0 ? formatCsv(...associationsGrid(result)) : null,
     ...(flags.saveConsensus && { "consensus.npy": consensusNpy }),
     ...(!flags.fromLabels && { "model.json": ({ model }) => jsonLine(model) }),
     "report.html": (result) => reportOn(result, file, flags),
@@ -52,9 +52,11 @@ export async function run(file: string, flags: TableFlags & ClusterOptions & Out
     const result = await runPipeline(
       fileInput(file, flags),
       { ...pick(flags, CLUSTER), confidenceByK: flags.out !== undefined, onProgress },
-      (table) => {
-        said = table.messages;
-        printMessages(said);
+      {
+        onTable(table) {
+          said = table.messages;
+          printMessages(said);
+        },
       },
     );
     enter("write");

@@ -1,8 +1,8 @@
 import { count, shortenApart } from "../../core/format.ts";
+import { byStrength } from "../../explain/associations.ts";
 import { mostTelling } from "../../explain/markers.ts";
 import { formatChance, formatMembers, formatNumber } from "../../report/format.ts";
-import type { Clustering, ClusterResult } from "../../run/result.ts";
-import { verdictOf } from "../../run/verdict.ts";
+import type { ClusterResult } from "../../run/result.ts";
 import { textTable } from "../text-table.ts";
 
 const BAR = 30;
@@ -41,10 +41,8 @@ function clusterLines({ clusters, names, options: { truth } }: ClusterResult): s
   return textTable([header, ...lines], (at) => at < header.length - 1);
 }
 
-function markerLines(result: Clustering): string[] {
-  const all = result.clusters.map(({ markers }, at) =>
-    mostTelling(markers ?? result.details.markers[at], MARKERS),
-  );
+function markerLines({ clusters, options }: ClusterResult): string[] {
+  const all = clusters.map(({ markers }) => mostTelling(markers, MARKERS));
   if (all.flat().length === 0) return [];
   const shown = shortenApart(
     all.flat().map(({ name }) => name),
@@ -60,14 +58,20 @@ function markerLines(result: Clustering): string[] {
       .join(", ") || "none stands out",
   ]);
   return textTable(
-    [["cluster", "markers: difference from the other rows (AUC)"], ...lines],
+    [
+      [
+        "cluster",
+        `markers: ${options.normalise === "total" ? "normalised " : ""}difference from the other rows (AUC)`,
+      ],
+      ...lines,
+    ],
     (at) => at === 0,
   );
 }
 
-function associationLines(result: Clustering): string[] {
-  const tested = (result.associations ?? result.details.associations).filter(({ test }) => test);
-  const strongest = tested.toSorted((a, b) => Number(a.p) - Number(b.p)).slice(0, ASSOCIATIONS);
+function associationLines({ associations }: ClusterResult): string[] {
+  const tested = associations.filter(({ test }) => test);
+  const strongest = byStrength(tested).slice(0, ASSOCIATIONS);
   if (strongest.length === 0) return [];
   const shown = shortenApart(
     strongest.map(({ name }) => name),
@@ -77,7 +81,7 @@ function associationLines(result: Clustering): string[] {
     shown(name),
     Number(effect).toFixed(2),
     formatChance(adjusted),
-    `${test}${rough ? " (rough: small counts)" : ""}`,
+    `${test}${rough ? " (few events)" : ""}`,
   ]);
   const rest = tested.length > strongest.length ? [`  --out gives all ${count(tested.length)}.`] : [];
   return [
@@ -130,9 +134,9 @@ function backendLine({ backend: { name, adapter, software }, options }: ClusterR
 }
 
 /** What `run` prints for a person. */
-export async function summarise(result: Clustering): Promise<string> {
+export async function summarise(result: ClusterResult): Promise<string> {
   const blocks = [
-    [headline(result), result.verdict ?? verdictOf(result)],
+    [headline(result), result.verdict],
     clusterLines(result),
     markerLines(result),
     associationLines(result),

@@ -1,10 +1,13 @@
 // The files of a sweep or a study.
+import { createHash } from "node:crypto";
+import { createReadStream, statSync } from "node:fs";
 import { basename, dirname, parse, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { listFolder } from "#platform/files";
 import { InputError, toText, within } from "../../core/messages.ts";
 import type { TableSource } from "../../core/source.ts";
-import { pick } from "../../options/sets.ts";
-import { FILE } from "../../options/table.ts";
+import { omit, pick } from "../../options/sets.ts";
+import { FEATURES, FILE } from "../../options/table.ts";
 import { loadTable } from "../../prepare/read-table.ts";
 import type { Source } from "../../study/sets.ts";
 import { sourceOf, type TableFlags } from "../input.ts";
@@ -32,14 +35,40 @@ async function keep(file: string): Promise<TableSource> {
   return sourceOf(file) === file ? file : buffer(process.stdin);
 }
 
+/** The digest of a file, or of a folder's files. A pipe has none, since reading would empty it. */
+async function digestOf(source: TableSource): Promise<string | undefined> {
+  const hash = createHash("sha256");
+  if (typeof source !== "string") return hash.update(source as Buffer).digest("hex");
+  const paths = [...(listFolder(source)?.values() ?? [source])]
+    .filter((path): path is string => Boolean(statSync(path as string, { throwIfNoEntry: false })?.isFile()))
+    .filter((path) => path === source || basename(path)[0] !== ".")
+    .sort();
+  for (const path of paths) for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return paths.length > 0 ? hash.digest("hex") : undefined;
+}
+
 /** `--truth` names one column for all files or, with commas, one for each. */
 export async function sourcesOf(files: string[], names: string[], flags: FileFlags): Promise<Source[]> {
   const annotations = flags.annotations === undefined ? undefined : await keep(flags.annotations);
   const kept = await Promise.all(files.map(keep));
   return names.map((name, at): Source => {
     const said = new Set<string>();
+    let digests: Promise<(string | undefined)[]> | undefined;
     return {
       name,
+      async originOf(options) {
+        // Reading says what is wrong with a file that cannot be opened.
+        digests ??= Promise.all(
+          [kept[at], annotations ?? []].flat().map((file) => digestOf(file).catch(() => undefined)),
+        );
+        const parts = [
+          await digests,
+          pick(flags, omit(FILE, "annotations")),
+          pick(options, FEATURES),
+          options.method,
+        ];
+        return (await digests).includes(undefined) ? undefined : digestOf(Buffer.from(JSON.stringify(parts)));
+      },
       async prepare(options) {
         const read = (truth = options.truth) =>
           loadTable(kept[at], { ...pick(flags, FILE), annotations, ...options, truth });

@@ -21,13 +21,17 @@ function checkSets(files: string[], flags: Flags): void {
   if (stray) throw inputError("conflicting-options")`${stray} is for files. Name one, or leave it out.`;
 }
 
-async function outFiles(result: StudyResult | StudyComparison): Promise<Record<string, string>> {
+async function outFiles(
+  result: StudyResult | StudyComparison,
+  files: string[],
+  flags: Flags,
+): Promise<Record<string, string>> {
   const { studyPage } = await import("../../report/study/study-page.ts");
   return {
     "study.json": jsonLine(result),
     ...studyCsvFiles(result),
     ...(await figureFiles(studyPage(result))),
-    "report.html": await reportOn(result),
+    "report.html": await reportOn(result, files, flags),
   };
 }
 
@@ -47,7 +51,7 @@ export async function runStudy(files: string[], flags: Flags): Promise<void> {
   if ("scripts" in result) return printPending(result, flags);
   printMessages(reword(result, asFlag).messages);
   for (const study of "studies" in result ? result.studies : []) reword(study, asFlag);
-  await write(() => outFiles(result));
+  await write(() => outFiles(result, files, flags));
   const tables =
     "studies" in result
       ? [comparisonTable(result)]

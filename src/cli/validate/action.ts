@@ -20,7 +20,8 @@ export async function run(
   flags: TableFlags & OutputFlags & { clusters?: string[] },
 ): Promise<void> {
   const { clusters = [] } = flags;
-  const settings = checkEasinessOptions(pick(flags, EASINESS));
+  const options = pick(flags, EASINESS);
+  checkEasinessOptions(options);
   if (clusters.length === 0)
     throw inputError("bad-option")`--clusters needs the names of columns, such as --clusters A,B.`;
   const files: FileMakers<ValidateResult> = {
@@ -34,7 +35,7 @@ export async function run(
     enter("read");
     const table = await readInputFile(file, flags, { holdOut: clusters });
     printMessages(table.messages);
-    const result = await validate(table, { ...settings, clusters: table.heldOut ?? clusters, onProgress });
+    const result = await validate(table, { ...options, clusters: table.heldOut ?? clusters, onProgress });
     enter("write");
     printMessages(reword(result, asFlag).messages?.filter((each) => !table.messages.includes(each)));
     await write(result);

@@ -5,7 +5,7 @@ import { option } from "../../options/table.ts";
 import type { NumberStyle } from "../cells.ts";
 import { defaultName } from "../frame.ts";
 import { fold, NameIndex } from "../names.ts";
-import { labelNames, type ReadOptions } from "../options.ts";
+import { asideNames, labelNames, type ReadOptions } from "../options.ts";
 import { checkFeatures, checkSize } from "../size.ts";
 import { findStyle } from "./decimal.ts";
 import { countExtraHeaders, findStart, withoutHash } from "./header.ts";
@@ -73,10 +73,10 @@ export function findLayout(head: Row[], delimiter: string, options: ReadOptions)
   checkSize(1, Math.min(...head.slice(-2).map(({ cells }) => cells.length)), options);
   const rows = head.map((row) => ({ ...row, kinds: row.cells.map(kindOf) }));
   const profile = profileRows(rows);
-  const { exclude = [] } = options;
+  const aside = asideNames(options);
   const labels = labelNames(options);
   const said = options.header === undefined ? undefined : options.header === true || options.header === "yes";
-  const wanted = [...labels, ...exclude].flatMap((name) => (name ? [fold(name)] : []));
+  const wanted = [...labels, ...aside].flatMap((name) => (name ? [fold(name)] : []));
   const { at, isHeader, doubt } = findStart(rows, profile, {
     said,
     wanted,
@@ -97,7 +97,7 @@ export function findLayout(head: Row[], delimiter: string, options: ReadOptions)
   const body = profile.body.filter(({ line }) => line >= firstLine);
   const numeric = names.map((_, column) => profile.numeric[column] ?? false);
 
-  const skip = markColumns(names, options.transpose ? [] : [...labels, ...exclude]);
+  const skip = markColumns(names, options.transpose ? [] : [...labels, ...aside]);
   checkFeatures(
     numeric.filter((isNumeric, column) => isNumeric && !skip[column] && (column > 0 || names[0])).length,
     options,

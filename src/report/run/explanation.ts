@@ -1,16 +1,23 @@
 // What the clusters are: their markers, and how they go with the annotations.
 import { shortenApart } from "../../core/format.ts";
 import type { Association } from "../../explain/associations.ts";
-import { formatApart, formatChance, formatIndex, formatNumber } from "../format.ts";
-import type { DataTable } from "../page.ts";
+import { formatApart, formatChance, formatIndex, formatNumber, unitsOf } from "../format.ts";
+import type { Block, DataTable } from "../page.ts";
 import type { RunSummary } from "../summary/summary.ts";
+import { survivalBlocks } from "./survival.ts";
 import { clusterCell } from "./tables.ts";
 
 /** So many annotations get a table of their own. */
 const DETAILED = 4;
-const TESTS = { "chi-squared": "chi-squared", fisher: "Fisher's exact", "kruskal-wallis": "Kruskal–Wallis" };
+const TESTS = {
+  "chi-squared": "chi-squared",
+  fisher: "Fisher's exact",
+  "monte-carlo": "Fisher's, simulated",
+  "kruskal-wallis": "Kruskal–Wallis",
+  "log-rank": "log-rank",
+};
 
-export function markersTable({ clusters }: RunSummary): DataTable | null {
+export function markersTable({ clusters, options }: RunSummary): DataTable | null {
   const shown = shortenApart(
     clusters.flatMap(({ markers }) => markers.map(({ name }) => name)),
     40,
@@ -29,6 +36,7 @@ export function markersTable({ clusters }: RunSummary): DataTable | null {
     title: "Markers",
     caption:
       "AUC is the chance that a row of the cluster has a higher value than another row: 1 is always higher, and 0 always lower. " +
+      `Means are ${unitsOf(options)}. ` +
       "There are no p-values, because the clusters were made from these features.",
     header: ["Cluster", "Feature", "AUC", "Mean", "Other rows", "Difference"],
     rows,
@@ -64,8 +72,8 @@ function detailTable({ levels, counts, summaries = [] }: Association, name: stri
   };
 }
 
-/** The tests at `k`, and for the answer the strongest annotations in full. */
-export function associationTables({ associations }: RunSummary, k: number, isAnswer: boolean): DataTable[] {
+/** The tests at `k`, and for the answer its survival and the strongest annotations in full. */
+export function associationBlocks({ associations }: RunSummary, k: number, isAnswer: boolean): Block[] {
   const shown = shortenApart(
     associations.map(({ name }) => name),
     40,
@@ -88,13 +96,20 @@ export function associationTables({ associations }: RunSummary, k: number, isAns
   const overview = {
     title: `Associations at k = ${k}`,
     caption:
-      "The effect runs from 0, for no link with the clusters, to 1: Cramér's V for categories, and epsilon squared for numbers. " +
-      "The adjusted p allows for testing several annotations. A rough test has many expected counts below 5.",
+      "The effect runs from 0, for no link with the clusters, to 1: Cramér's V for categories, epsilon squared for numbers, and explained randomness for survival. " +
+      "The adjusted p allows for testing several annotations." +
+      (associations.some(({ curves }) => curves)
+        ? " Where a cluster has few events, the log-rank test is rough, and it allows for that too."
+        : ""),
     header: ["Annotation", "Test", "Effect", "p", "Adjusted p"],
     rows: tests,
   };
+  if (!isAnswer) return [overview];
+  const endpoints = associations.filter(({ curves }) => curves);
+  const detailed = associations.filter(({ curves }) => !curves).slice(0, DETAILED);
   return [
     overview,
-    ...(isAnswer ? associations.slice(0, DETAILED) : []).map((own) => detailTable(own, shown(own.name))),
+    ...endpoints.flatMap((own, at) => survivalBlocks(own, own.curves ?? [], shown(own.name), at + 1)),
+    ...detailed.map((own) => detailTable(own, shown(own.name))),
   ];
 }

@@ -15,7 +15,12 @@ function tint(position: number): string {
   return `rgba(${position < 0.5 ? "43,114,201" : "224,110,10"},${0.03 + Math.abs(position - 0.5) * 1.4})`;
 }
 
-export function featuresFigure({ profile, sizes, colors }: Cut, k: number, features: number): Figure {
+export function featuresFigure(
+  { profile, sizes, colors }: Cut,
+  k: number,
+  features: number,
+  units: string,
+): Figure {
   const clusters = [...profile[0].shifts.keys()];
   const cells = profile.flatMap(({ name, shifts, means, isLevel }, row) => {
     const texts = isLevel ? means.map(formatShare) : formatApart(means, MOST_DIGITS);
@@ -38,7 +43,7 @@ export function featuresFigure({ profile, sizes, colors }: Cut, k: number, featu
     k,
     title: "What sets each cluster apart",
     caption:
-      "Numbers are the clusters' means in the original units. Colour is how far that lies from the mean of all rows." +
+      `Numbers are the clusters' means ${units}. Colour is how far a mean lies from that of all rows.` +
       (profile.length < features ? ` It shows the ${profile.length} features that stand out most.` : "") +
       (clusters.length < sizes.length ? ` It shows the ${clusters.length} largest clusters.` : ""),
     wide: true,

@@ -1,11 +1,11 @@
 import { version } from "../../../package.json";
-import { commandLine, type Origin, withoutDecided } from "../command.ts";
+import { type Origin, repeatBlock } from "../command.ts";
 import { easinessSection } from "../easiness.ts";
-import { formatMembers } from "../format.ts";
+import { formatMembers, unitsOf } from "../format.ts";
 import type { Block, Section } from "../page.ts";
 import type { RunSummary } from "../summary/summary.ts";
 import { cdfFigure } from "./cdf.ts";
-import { associationTables, markersTable } from "./explanation.ts";
+import { associationBlocks, markersTable } from "./explanation.ts";
 import { featuresFigure } from "./features.ts";
 import { heatMapFigure } from "./heat-map.ts";
 import { scatterFigure } from "./scatter.ts";
@@ -14,23 +14,9 @@ import { splitsFigure } from "./splits.ts";
 import { stabilityFigure } from "./stability.ts";
 import { clustersTable, cutTable, evidenceTable, leastCertainTable } from "./tables.ts";
 
-function settings({ options, preparation, backend, views, easiness }: RunSummary, origin: Origin): Section {
-  const members = formatMembers(options);
-  return {
-    title: "Settings",
-    text: views?.notes,
-    blocks: [
-      {
-        title: "Repeat this run",
-        code: commandLine("run", origin, {
-          ...withoutDecided(options, preparation, views?.given),
-          validate: Boolean(easiness),
-          backend: backend.name,
-        }),
-        caption: `stablek ${version} pooled ${members} on ${backend.adapter}. Run it in the same folder. A file from outside that folder is given by its name alone.`,
-      },
-    ],
-  };
+function settings({ options, backend, views }: RunSummary, origin: Origin): Section {
+  const lead = `stablek ${version} pooled ${formatMembers(options)} on ${backend.adapter}.`;
+  return { title: "Settings", text: views?.notes, blocks: [repeatBlock("run", origin, options, lead)] };
 }
 
 function present(...blocks: (Block | false | null | undefined)[]): Block[] {
@@ -43,14 +29,11 @@ export interface RunPageOptions extends Origin {
 }
 
 /** The body of a run's page, with the clusters at `k`. Figures that need `views` are left out without them. */
-export function runSections(
-  run: RunSummary,
-  k: number,
-  { mapFirst, fileName, reading }: RunPageOptions,
-): Section[] {
+export function runSections(run: RunSummary, k: number, { mapFirst, ...origin }: RunPageOptions): Section[] {
   const { views } = run;
   const cut = views?.cuts[k - 1];
-  const features = views && cut && cut.profile.length > 0 && featuresFigure(cut, k, views.features);
+  const features =
+    views && cut && cut.profile.length > 0 && featuresFigure(cut, k, views.features, unitsOf(run.options));
   const isAnswer = k === (views?.answer ?? run.k);
   const areSlices = run.structure?.found === false;
   const least = isAnswer && run.k > 1 && run.leastCertain.length > 0 && leastCertainTable(run);
@@ -90,10 +73,10 @@ export function runSections(
         least && { ...least, narrow: paired },
       ),
     },
-    { title: "How they match the annotations", blocks: associationTables(run, k, isAnswer) },
+    { title: "How they match the annotations", blocks: associationBlocks(run, k, isAnswer) },
     { title: "The test for structure", blocks: present(run.k > 1 && evidence) },
     ...(run.easiness ? [easinessSection(run.easiness, run.easiness.verdict)] : []),
-    settings(run, { fileName, reading }),
+    settings(run, origin),
   ];
   return sections.filter(({ blocks }) => blocks.length > 0);
 }

@@ -1,9 +1,9 @@
 import { count } from "../../core/format.ts";
 import { inCommon } from "../../options/sets.ts";
 import type { ChoiceName, StudyComparison, StudyResult } from "../../study/result.ts";
-import { commandLine } from "../command.ts";
+import { type Origin, repeatBlock } from "../command.ts";
 import { formatIndex } from "../format.ts";
-import type { Listing, Page } from "../page.ts";
+import type { Page } from "../page.ts";
 import { curvesFigure, scatterFigure, shareFigure, shortfallFigure } from "./study-figures.ts";
 import {
   choiceTable,
@@ -19,19 +19,7 @@ import { axisNoun, axisWord } from "./words.ts";
 const ACCURACY =
   "Accuracy is the adjusted Rand index against the known classes: 1 is a perfect match, 0 is chance.";
 
-function repeatListing(options: object): Listing {
-  return {
-    title: "Repeat this study",
-    caption: "Put the sets' files for FILE, or nothing for the built-in sets.",
-    code: commandLine(
-      "study",
-      {},
-      { ...options, ...(Reflect.get(options, "method") === "paper" && { method: null }) },
-    ),
-  };
-}
-
-function comparisonPage(result: StudyComparison): Page {
+function comparisonPage(result: StudyComparison, origin: Origin): Page {
   const { grid, studies, warnings } = result;
   const axes = Object.keys(grid);
   const sections = studies.map((study, at) => ({
@@ -50,13 +38,13 @@ function comparisonPage(result: StudyComparison): Page {
     sections: [
       { blocks: [comparisonTable(result)] },
       ...sections,
-      { title: "Settings", blocks: [repeatListing(options)] },
+      { title: "Settings", blocks: [repeatBlock("study", origin, options)] },
     ],
   };
 }
 
-export function studyPage(result: StudyResult | StudyComparison): Page {
-  if ("studies" in result) return comparisonPage(result);
+export function studyPage(result: StudyResult | StudyComparison, origin: Origin = {}): Page {
+  if ("studies" in result) return comparisonPage(result, origin);
   const { sets, meanAccuracies, options } = result;
   const accuracy = (choice: ChoiceName): string => formatIndex(meanAccuracies[choice].accuracyEnsemble);
   return {
@@ -95,7 +83,7 @@ export function studyPage(result: StudyResult | StudyComparison): Page {
       },
       {
         title: "Settings",
-        blocks: [repeatListing(options)],
+        blocks: [repeatBlock("study", origin, options)],
       },
     ],
   };

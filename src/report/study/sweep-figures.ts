@@ -8,7 +8,7 @@ import { axisNoun, axisWord } from "./words.ts";
 
 type Across = Axis | "seed";
 
-/** A second setting is shown by colour if it has at most this many values. */
+/** A second setting is shown by colour if it has at most this many values, or is the table. */
 const MOST_SERIES = 8;
 
 /** Numbers stay numbers, unless a word is among them. */
@@ -45,7 +45,8 @@ function measureFigure(result: SweepResult, across: Across, measure: keyof typeo
   const { runs } = result;
   const { title, label, top } = MEASURES[measure];
   const others = sweptAxes(result).filter((axis) => axis !== across);
-  const series = others.find((axis) => (result.grid[axis]?.length ?? 0) <= MOST_SERIES);
+  // A mean over tables would mean nothing.
+  const series = others.find((axis) => axis === "set" || (result.grid[axis]?.length ?? 0) <= MOST_SERIES);
   const rest = others.filter((axis) => axis !== series);
   const paint = series ? (run: SweepRun) => String(run[fieldOf(series)]) : ACCENT;
   const x = readerOf(runs, across);

@@ -1,5 +1,5 @@
 // Annotations and features, a byte per row, for the map's colours and the heat map's tracks.
-import type { Annotation } from "../../explain/associations.ts";
+import type { Annotation } from "../../explain/annotations.ts";
 import { quantile, sortedValues } from "../../linalg/statistics.ts";
 
 /** The code of a missing value, and of the levels that share one colour. */

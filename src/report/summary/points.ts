@@ -1,6 +1,6 @@
 // The rows that the map shows.
 import { shortenApart } from "../../core/format.ts";
-import type { Annotation } from "../../explain/associations.ts";
+import type { Annotation } from "../../explain/annotations.ts";
 import { mostTelling } from "../../explain/markers.ts";
 import { originalsOf } from "../../explain/originals.ts";
 import { inputRowsOf } from "../../model/input-rows.ts";

@@ -1,6 +1,6 @@
 import { shortenApart } from "../../core/format.ts";
 import { asFlag } from "../../core/messages.ts";
-import type { Association } from "../../explain/associations.ts";
+import { type Association, byStrength } from "../../explain/associations.ts";
 import { type Marker, mostTelling } from "../../explain/markers.ts";
 import { DOUBTFUL } from "../../model/confidence.ts";
 import { type ClusterDetails, type ClusterResult, withoutModel } from "../../run/result.ts";
@@ -28,10 +28,8 @@ export interface ClusterSummary {
 
 /** All that a run's page shows, as plain data that is small whatever the table's size. */
 export interface RunSummary extends Omit<ClusterResult, "labels" | "names" | "confidence" | "clusters"> {
-  verdict: string;
   /** The input rows that have no label. */
   unlabelled: number;
-  associations: Association[];
   clusters: ClusterSummary[];
   leastCertain: { row: number; name: string | null; cluster: number; confidence: number }[];
   /** Null for a result that came from JSON. */
@@ -82,20 +80,21 @@ export function summariseRun(
     ],
     40,
   );
-  const associations = (result.associations ?? details?.associations ?? []).toSorted(
-    (a, b) => (a.p ?? 2) - (b.p ?? 2),
-  );
+  // A stored result may lack these, its markers and its verdict.
+  const associations = byStrength(result.associations ?? []);
   return {
     ...rest,
     unlabelled: labels.length - clusters.reduce((sum, { size }) => sum + size, 0),
-    associations: associations.slice(0, ASSOCIATIONS.listed).map(withFewLevels),
+    associations: associations
+      .filter(({ curves }, rank) => curves || rank < ASSOCIATIONS.listed)
+      .map(withFewLevels),
     verdict: result.verdict ?? verdictOf(result),
     clusters: clusters.map((cluster, at) => ({
       size: cluster.size,
       confidence: cluster.confidence,
       doubtful: doubtful[at],
       jaccard: cluster.jaccard,
-      markers: mostTelling(cluster.markers ?? details?.markers[at] ?? [], MARKERS, 0.1),
+      markers: mostTelling(cluster.markers ?? [], MARKERS, 0.1),
       typical: cluster.typicalRows.slice(0, 3).map((row) => nameOf.get(row) ?? ""),
       commonest: textColumns.map((column) => ({
         column: words(column),

@@ -2,13 +2,12 @@ import { shorten } from "../../core/format.ts";
 import type { Wording } from "../../core/messages.ts";
 import { notesOf } from "../../core/messages.ts";
 import { encodeLabels, rangeGroup } from "../../core/partition.ts";
-import { annotationsOf } from "../../explain/associations.ts";
+import { annotationsOf } from "../../explain/annotations.ts";
 import { againstClasses, sortClasses } from "../../indices/adjusted-rand.ts";
 import { thousandths } from "../../linalg/statistics.ts";
 import { DOUBTFUL } from "../../model/confidence.ts";
 import { pickTableRows } from "../../run/details.ts";
 import type { ClusterDetails, ClusterResult } from "../../run/result.ts";
-import { shareable } from "../command.ts";
 import { type Colouring, colouringOf } from "./colourings.ts";
 import { type Flow, flowsBetween, lineageColors, sizesOf } from "./lineage.ts";
 import { choosePoints, type Points, summarisePoints } from "./points.ts";
@@ -53,8 +52,6 @@ export interface RunViews {
   features: number;
   /** What was read and what was left out. */
   notes: string[];
-  /** The options that were given. */
-  given: object;
   /** Per k, from 1. */
   cuts: Cut[];
   /** The k whose cut is the answer. */
@@ -137,7 +134,6 @@ export function summariseViews(result: ClusterResult, details: ClusterDetails, w
     rows: table.rows,
     features: (table.unreduced ?? table).columns,
     notes: notesOf(table.messages, wording).map((note) => shorten(note, 600)),
-    given: shareable(details.given),
     cuts: cuts.map((cut, at) => ({ ...cut, colors: colors[at] })),
     answer: anchor + 1,
     points: hasFeatures ? summarisePoints(result, details, shown, farShown, annotations) : null,
