@@ -3,6 +3,7 @@
 from typing import Any, Protocol, runtime_checkable
 
 import pandas as pd
+from scipy import sparse
 
 from ._engine import InputError
 from ._results import Result
@@ -13,6 +14,7 @@ from ._tables import Table, to_table
 class AnnData(Protocol):
     obs: Any
     obsm: Any
+    obsp: Any
     uns: Any
 
     def copy(self) -> Any: ...
@@ -35,9 +37,56 @@ def _choose(adata: Any, layer: str | None, use_rep: str | None, use_raw: bool) -
     return (matrix.to_memory() if hasattr(matrix, "to_memory") else matrix), source.var_names
 
 
-def anndata_table(adata: AnnData, layer: str | None, use_rep: str | None, use_raw: bool, key: str) -> Table:
+def anndata_table(
+    adata: AnnData,
+    layer: str | None,
+    use_rep: str | None,
+    use_raw: bool,
+    key: str,
+    annotations: pd.DataFrame | None = None,
+) -> Table:
     matrix, features = _choose(adata, layer, use_rep, use_raw)
-    return to_table(matrix, features, adata.obs.drop(columns=[key, f"{key}_confidence"], errors="ignore"))
+    return to_table(matrix, features, annotations, adata.obs.drop(columns=[key, f"{key}_confidence"], errors="ignore"))
+
+
+def _storable(frame: pd.DataFrame, *texts: str) -> pd.DataFrame:
+    """h5ad has no None. The columns that are not `texts` are numbers."""
+    columns = {
+        name: own.fillna("").astype(str).astype(object) if name in texts else pd.to_numeric(own)
+        for name, own in frame.items()
+    }
+    return pd.DataFrame(columns).reset_index(drop=True)
+
+
+def _findings(result: Result) -> dict[str, Any]:
+    """What only some calls give."""
+    summary = result.summary
+    found: dict[str, Any] = {}
+    if summary.get("accuracy") is not None:
+        found["accuracy"] = summary["accuracy"]
+    if len(result.associations) > 0:
+        found["associations"] = _storable(result.associations, "annotation", "test")
+    if result.easiness is not None:
+        found["easiness"] = {
+            "verdict": result.easiness.verdict,
+            "scores": _storable(result.easiness.scores.reset_index(), "clustering"),
+            "curves": _storable(result.easiness.curves, "clustering"),
+        }
+    return found
+
+
+def _annotate_rows(adata: AnnData, result: Result, key: str) -> None:
+    """What an earlier call left under these names is not of this clustering."""
+    by_k, consensus = f"{key}_confidence_by_k", f"{key}_consensus"
+    adata.obsm.pop(by_k, None)
+    adata.obsp.pop(consensus, None)
+    if result.confidence_by_k is not None:
+        adata.obsm[by_k] = result.confidence_by_k.rename(columns=str).rename_axis(columns=None)
+    if result.consensus is not None:
+        # With a sample, most rows have no entry.
+        entries, rows = sparse.coo_matrix(result.consensus.to_numpy()), result.consensus_rows
+        places, size = (rows[entries.row], rows[entries.col]), len(result.labels)
+        adata.obsp[consensus] = sparse.coo_matrix((entries.data, places), shape=(size, size)).tocsr()
 
 
 def annotate(adata: AnnData, result: Result, key: str, source: dict[str, Any]) -> None:
@@ -55,4 +104,7 @@ def annotate(adata: AnnData, result: Result, key: str, source: dict[str, Any]) -
         "outliers": result.labels["outlier"].to_numpy().nonzero()[0],
         "markers": result.markers,
         "stability": result.stability.astype(float).reset_index(),
+        "clusters": result.clusters.filter(["size", "confidence", "jaccard"]).reset_index(),
+        **_findings(result),
     }
+    _annotate_rows(adata, result, key)

@@ -14,16 +14,15 @@ from ._results import Result, Sweep, Validation
 from ._tables import Table, to_labels, to_options, to_table
 
 
-def _table(data: Any, annotations: pd.DataFrame | None = None) -> Table:
-    return (
-        anndata_table(data, None, None, False, "") if isinstance(data, AnnData) else to_table(data, None, annotations)
-    )
+def _table(data: Any) -> Table:
+    return anndata_table(data, None, None, False, "") if isinstance(data, AnnData) else to_table(data)
 
 
 @overload
 def cluster(
     data: AnnData,
     *,
+    annotations: pd.DataFrame | None = None,
     layer: str | None = None,
     use_rep: str | None = None,
     use_raw: bool = False,
@@ -49,18 +48,20 @@ def cluster(
     """Finds how many clusters the rows have, which rows go together, and how far to trust that.
 
     An array, a sparse matrix or a data frame gives a `Result`. `annotations` are more columns that describe its rows.
+    They and `truth` are joined by name where both sides have names, and otherwise go by position.
 
     An AnnData gets `obs[key_added]`, `obs[key_added + "_confidence"]` and `uns[key_added]`, in place or, with `copy`,
     in a copy that is returned. It is clustered on `X`, or on a `layer`, on `use_rep` from `obsm`, or with `use_raw` on
-    `raw.X`. `random_state` is scanpy's name for `seed`.
+    `raw.X`. `confidence_by_k` adds to its `obsm`, and `save_consensus` to its `obsp`. `random_state` is scanpy's name
+    for `seed`.
     """
     if isinstance(data, AnnData):
-        table = anndata_table(data, layer, use_rep, use_raw, key_added)
-    elif layer or use_rep or use_raw or copy:
-        raise InputError("`layer`, `use_rep`, `use_raw` and `copy` are for an AnnData.")
+        table = anndata_table(data, layer, use_rep, use_raw, key_added, annotations)
+    elif layer or use_rep or use_raw or copy or key_added != "stablek":
+        raise InputError("`layer`, `use_rep`, `use_raw`, `key_added` and `copy` are for an AnnData.")
     else:
-        table = _table(data, annotations)
-    request = {"table": table.sent, "options": to_options({"seed": random_state, **options}, table.index)}
+        table = to_table(data, None, annotations)
+    request = {"table": table.sent, "options": to_options({"seed": random_state, **options}, table)}
     result = Result(call("cluster", "python", **request), table.index, request)
     if not isinstance(data, AnnData):
         return result
@@ -85,16 +86,16 @@ def validate(
             raise InputError(f"There is no column {lacking[0]!r} (`clusters`).")
         given, data = frame[names], frame.drop(columns=names) if frame is data else data
     table = _table(data)
-    labels = {str(name): to_labels(own, table.index) for name, own in given.items()}
+    labels = {str(name): to_labels(own, table) for name, own in given.items()}
     return Validation(
-        call("validate", table=table.sent, options={**to_options(options, table.index), "clusters": labels})
+        call("validate", table=table.sent, options={**to_options(options, table), "clusters": labels})
     )
 
 
 def sweep(data: Any, **options: Unpack[SweepOptions]) -> Sweep:
     """Clusters the rows on a grid of settings."""
     table = _table(data)
-    return Sweep(call("sweep", table=table.sent, options=to_options(options, table.index)))
+    return Sweep(call("sweep", table=table.sent, options=to_options(options, table)))
 
 
 for function, text in (

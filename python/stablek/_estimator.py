@@ -31,7 +31,7 @@ class StableK(Parameters, ClusterMixin, BaseEstimator):
         options = self.get_params()
         if isinstance(self.random_state, np.random.RandomState):
             options["random_state"] = self.random_state.randint(2**31 - 1)
-        request = {"language": "estimator", "table": table.sent, "options": to_options(options, table.index)}
+        request = {"language": "estimator", "table": table.sent, "options": to_options(options, table)}
         reply = call("cluster", "estimator", table=request["table"], options=request["options"])
         self.result_ = Result(reply, table.index, request)
         self.n_clusters_ = self.result_.k

@@ -52,7 +52,8 @@ class Result(_Reported):
     labels : each row's `cluster`, `confidence` and whether it is an `outlier`.
     labels_by_k, confidence_by_k : a column per k. The second needs `confidence_by_k=True`.
     clusters, markers, associations, stability : the command's CSV files of those names.
-    consensus : with `save_consensus`, the consensus matrix.
+    consensus, consensus_rows : with `save_consensus`, the consensus matrix, and its rows' positions in the data.
+    easiness : with `validate`, a `Validation` of the answer and its rivals.
     notes : what was read, and how it was prepared.
     model : the text of `model.json`; None with `from_labels`.
     """
@@ -72,9 +73,12 @@ class Result(_Reported):
         self.associations = tables["associations"]
         self.stability = tables["stability"].set_index("k")
         self.consensus: pd.DataFrame | None = None
+        self.consensus_rows: NDArray[np.int32] = np.zeros(0, np.int32)
         if reply["consensus"]:
-            rows = index[reply["consensus"]["rows"]]
+            self.consensus_rows = reply["consensus"]["rows"]
+            rows = index[self.consensus_rows]
             self.consensus = pd.DataFrame(reply["consensus"]["values"].reshape(len(rows), -1), rows, rows)
+        self.easiness = Validation(reply["easiness"]) if reply.get("easiness") else None
         self._request: dict[str, Any] | None = request
 
     def predict(self, data: Any) -> pd.DataFrame:

@@ -21,6 +21,8 @@ class Table:
 
     sent: dict[str, Any]
     index: "pd.Index[Any]"
+    # None for a bare matrix, whose rows have no names, not even their numbers.
+    frame: pd.DataFrame | None
 
 
 def _cell(value: Any) -> object:
@@ -65,45 +67,87 @@ def _matrix(data: Any) -> dict[str, Any]:
     return {"width": data.shape[1], "byRow": by_row, "values": np.asarray(data if by_row else data.T, "<f8")}
 
 
-def to_table(data: Any, features: "pd.Index[Any] | None" = None, annotations: pd.DataFrame | None = None) -> Table:
-    """`annotations` have a row for each of the data's, and give a bare matrix its index."""
+def to_table(
+    data: Any,
+    features: "pd.Index[Any] | None" = None,
+    annotations: pd.DataFrame | None = None,
+    obs: pd.DataFrame | None = None,
+) -> Table:
+    """`obs` describes a matrix's rows in their order, and names them. Without it, `annotations` do."""
+    if annotations is not None:
+        annotations = pd.DataFrame(annotations)
     if isinstance(data, pd.Series):
         data = data.to_frame()
+    if not isinstance(data, pd.DataFrame) and obs is None:
+        obs, annotations = annotations, None
+    frame = data if isinstance(data, pd.DataFrame) and obs is None else obs
     if not isinstance(data, pd.DataFrame) and not sparse.issparse(data):
         array = np.asarray(data)
         has_text = array.dtype.kind in "OUS" and array.ndim == 2
         data = pd.DataFrame(data).infer_objects().rename(columns=lambda _: "") if has_text else array
     sent: dict[str, Any] = {"rows": data.shape[0] if data.shape else 0}
     if not isinstance(data, pd.DataFrame):
-        index = pd.RangeIndex(sent["rows"]) if annotations is None else annotations.index
         sent["matrix"] = {**_matrix(data), "features": None if features is None else list(map(str, features))}
     elif isinstance(data.columns, pd.RangeIndex) and all(map(types.is_float_dtype, data.dtypes)):
-        index, sent["matrix"] = data.index, _matrix(data.to_numpy("<f8", na_value=np.nan))
+        sent["matrix"] = _matrix(data.to_numpy("<f8", na_value=np.nan))
     else:
-        index, sent["columns"] = data.index, _columns(data)
+        sent["columns"] = _columns(data)
+    index = pd.RangeIndex(sent["rows"]) if frame is None else frame.index
+    if len(index) != sent["rows"]:
+        raise InputError(f"`annotations` has {len(index)} rows, but the data has {sent['rows']}.")
     if not isinstance(index, pd.RangeIndex):
         sent["names"] = list(map(str, index))
-    if annotations is not None:
-        if len(annotations) != len(index):
-            raise InputError(f"`annotations` has {len(annotations)} rows, but the data has {len(index)}.")
-        sent["annotations"] = _columns(_aligned(annotations, index))
-    return Table(sent, index)
+    table = Table(sent, index, frame)
+    sent["annotations"] = [
+        *([] if obs is None else [{"rows": len(obs), "columns": _columns(obs), "inOrder": True}]),
+        *([] if annotations is None else [_beside(annotations, table)]),
+    ]
+    return table
 
 
-def _aligned(values: Any, index: "pd.Index[Any]") -> Any:
-    """A series or frame in the order of `index`, if it has the same entries."""
-    is_shuffled = not values.index.equals(index) and values.index.is_unique and index.isin(values.index).all()
-    return values.reindex(index) if is_shuffled else values
+def _is_default(index: "pd.Index[Any]") -> bool:
+    return index.equals(pd.RangeIndex(len(index)))
 
 
-def to_labels(labels: Any, index: "pd.Index[Any]") -> list[object]:
-    return [_cell(label) for label in (_aligned(labels, index) if isinstance(labels, pd.Series) else labels)]
+def _are_row_numbers(index: "pd.Index[Any]", rows: int) -> bool:
+    """Whether an index comes from a default one of so many rows. Ids such as 1, 2, 3 in their order do not."""
+    share = index.isin(range(rows)).mean() if types.is_integer_dtype(index) else 0
+    return bool(share == 1 or share > 0.5 and not index.is_monotonic_increasing)
 
 
-def to_options(options: Mapping[str, Any], index: "pd.Index[Any]") -> dict[str, Any]:
+def _beside(values: pd.DataFrame, table: Table) -> dict[str, Any]:
+    """Columns with the names that the engine joins them by. A default index is no names, unless the other has them."""
+    sent: dict[str, Any] = {"rows": len(values), "columns": _columns(values)}
+    own, theirs = table.index, values.index
+    if table.frame is None:
+        return sent
+    if _is_default(own) and theirs.name in table.frame.columns:
+        own = pd.Index(table.frame[theirs.name])
+    elif _is_default(theirs):
+        if _is_default(own) or not _are_row_numbers(own, len(theirs)):
+            return sent
+    elif _is_default(own) and not _are_row_numbers(theirs, len(own)):
+        return {**sent, "names": list(map(str, theirs))}
+    return {**sent, "names": list(map(str, theirs)), "tableNames": list(map(str, own))}
+
+
+def to_labels(labels: Any, table: Table) -> object:
+    """A label per row, or labels with their names."""
+    if isinstance(labels, Mapping):
+        labels = pd.Series(labels)
+    if isinstance(labels, pd.DataFrame):
+        if labels.shape[1] != 1:
+            raise InputError(f"Labels are one column, and these have {labels.shape[1]}.")
+        labels = labels.iloc[:, 0]
+    if isinstance(labels, pd.Series) and "names" in (named := _beside(labels.to_frame(), table)):
+        return named
+    return [_cell(label) for label in labels]
+
+
+def to_options(options: Mapping[str, Any], table: Table) -> dict[str, Any]:
     def convert(name: str, value: Any) -> object:
         if name == "truth" and not isinstance(value, str):
-            return to_labels(value, index)
+            return to_labels(value, table)
         if isinstance(value, np.ndarray | pd.Index | range):
             return list(value)
         # JSON has no such numbers, and the engine's error names the option.

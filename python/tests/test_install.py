@@ -39,6 +39,10 @@ def test_one_command_adds_the_gpu_module(tmp_path, monkeypatch):
     shutil.copytree(Path(stablek.__file__).parent, tmp_path / "stablek")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert "add-gpu" in python("-c", ON_GPU).stderr
+    offline = {**os.environ, "npm_config_offline": "true", "npm_config_cache": str(tmp_path / "empty")}
+    failed = python("-m", "stablek", "add-gpu", env=offline)
+    assert (failed.returncode, failed.stdout) == (1, "")
+    assert "npm installed no GPU module" in failed.stderr
     assert python("-m", "stablek", "add-gpu").returncode == 0
     done = python("-c", ON_GPU)
     assert done.stdout == "webgpu [30, 30]\n", done.stderr

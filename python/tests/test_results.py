@@ -120,3 +120,76 @@ def test_sweep_runs_a_grid_and_keeps_it(blobs, tmp_path):
     assert result.runs["k"].tolist() == [3] * 4
     assert len(pd.read_csv(tmp_path / "grid/sweep.csv")) == 4
     assert '"kMax":8' in result.report()
+
+
+def named(blobs):
+    frame = pd.DataFrame(blobs, [f"s{row}" for row in range(120)], list("wxyz"))
+    return frame, pd.Series(GROUPS, frame.index).sample(frac=1, random_state=0)
+
+
+@pytest.mark.parametrize("form", ["series", "dict", "frame", "numbered", "column", "anndata"])
+def test_named_labels_are_joined_by_name_with_a_warning_for_the_rest(blobs, form):
+    data, truth = named(blobs)
+    truth = truth.rename({"s7": "other"})
+    if form == "numbered":
+        data, truth = data.reset_index(drop=True), truth.rename(lambda name: 999 if name == "other" else int(name[1:]))
+    data = data.reset_index(names="sample") if form == "column" else data
+    data = anndata.AnnData(data) if form == "anndata" else data
+    given = {"dict": truth.to_dict(), "frame": truth.to_frame()}.get(form, truth)
+    with pytest.warns(stablek.StableKWarning) as caught:
+        result = stablek.cluster(data, truth=given)
+    assert (data.uns["stablek"] if form == "anndata" else result.summary)["accuracy"] == 1
+    assert [each.message.code for each in caught] == ["unmatched-annotations"] * 2
+    assert ('"7"' if form == "numbered" else '"s7"') in str(caught[0].message)
+
+
+@pytest.mark.filterwarnings("ignore::stablek.StableKWarning")
+def test_annotations_and_clusterings_are_joined_by_name_too(blobs):
+    data, labels = named(blobs)
+    notes = labels.rename({"s7": "other"}).to_frame("kind")
+    for given in (notes, notes.iloc[:100], notes.reset_index(names="sample")):
+        found = stablek.cluster(data, annotations=given).associations.query("k == 3 and annotation == 'kind'")
+        assert found["effect"].item() == pytest.approx(1)
+    assert stablek.validate(data, notes).scores["crossValidationError"].item() == 0
+    with pytest.raises(stablek.InputError, match="No row name is in the known classes"):
+        stablek.cluster(data, truth=labels.rename(lambda name: f"other {name}"))
+
+
+@pytest.mark.filterwarnings("error::stablek.StableKWarning")
+def test_labels_go_by_position_where_a_side_has_no_names(blobs):
+    data, _ = named(blobs)
+    order = np.random.default_rng(0).permutation(120)
+    for rows, truth in (
+        (data, pd.Series(GROUPS)),
+        (data.set_axis(range(1, 121)), pd.Series(GROUPS)),
+        (data.reset_index(drop=True), pd.Series(GROUPS, data.index)),
+        (blobs[order], pd.Series(GROUPS).iloc[order]),
+    ):
+        assert stablek.cluster(rows, truth=truth).summary["accuracy"] == 1
+
+
+def test_an_excluded_column_is_in_no_table_and_no_report(blobs):
+    data = named(blobs)[0].assign(hiv=np.array(["secret-a", "secret-b", "secret-c"])[GROUPS])
+    result = stablek.cluster(data, annotations=data[["hiv"]], exclude=["hiv"])
+    assert "secret" not in result.report() + str(result.summary) + result.clusters.to_csv()
+
+
+def test_anndata_keeps_all_that_its_options_give(blobs, tmp_path):
+    data, labels = named(blobs)
+    adata = anndata.AnnData(data)
+    notes = pd.DataFrame({"kind": labels, "time": np.arange(120.0), "event": np.arange(120) % 2})
+    extras = {"bootstrap": 3, "validate": True, "confidence_by_k": True, "save_consensus": True}
+    stablek.cluster(adata, annotations=notes, truth=labels, **extras)
+    adata.write_h5ad(tmp_path / "cells.h5ad")
+    saved = anndata.read_h5ad(tmp_path / "cells.h5ad")
+    found, expected = saved.uns["stablek"], stablek.cluster(data, annotations=notes, truth=labels, **extras)
+    assert found["associations"].query("k == 3")["annotation"].tolist() == ["truth", "kind", "time, event"]
+    assert found["associations"]["p"].tolist() == expected.associations["p"].tolist()
+    assert found["clusters"]["jaccard"].tolist() == [1, 1, 1]
+    assert found["easiness"]["scores"]["score"].tolist() == expected.easiness.scores["score"].tolist()
+    assert saved.obsm["stablek_confidence_by_k"]["3"].tolist() == saved.obs["stablek_confidence"].tolist()
+    assert np.array_equal(saved.obsp["stablek_consensus"].toarray(), expected.consensus)
+    stablek.cluster(adata)
+    assert not adata.obsm and not adata.obsp
+    with pytest.raises(stablek.InputError, match="key_added"):
+        stablek.cluster(data, key_added="other")

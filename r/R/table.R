@@ -2,18 +2,33 @@
 
 to_texts <- function(values) I(enc2utf8(as.character(values)))
 
+to_cell <- function(value) if (length(value) == 0) NA else if (length(value) == 1) value else I(value)
+
 to_column <- function(name, values) {
   if (inherits(values, "difftime")) values <- as.numeric(values, units = "secs")
   is_number <- is.numeric(values) && !inherits(values, "integer64")
-  sent <- if (is_number) binary(as.double(values)) else if (is.list(values)) lapply(unname(values), I) else to_texts(values)
+  is_list <- is.list(values) && !inherits(values, "POSIXlt")
+  sent <- if (is_number) binary(as.double(values)) else if (is_list) lapply(unname(values), to_cell) else to_texts(values)
   list(name = enc2utf8(name), values = sent, levels = is.factor(values))
 }
 
-to_columns <- function(frame) {
-  # A column that is a matrix, as scale() leaves it, becomes one for each of its own.
-  if (any(vapply(frame, is.matrix, TRUE))) frame <- do.call(data.frame, c(frame, check.names = FALSE))
-  unname(Map(to_column, names(frame), frame))
+# A column that has columns, as a matrix or a Surv does, becomes one for each.
+split_column <- function(name, values) {
+  if (length(dim(values)) < 2) return(list(to_column(name, values)))
+  if (length(dim(values)) > 2) fail(paste0("The column `", name, "` has more than two dimensions. Make it a matrix."))
+  parts <- if (is.null(colnames(values))) seq_len(ncol(values)) else colnames(values)
+  if (inherits(values, "Surv")) {
+    if (!identical(attr(values, "type"), "right")) {
+      fail(paste0("The column `", name, "` is not Surv(time, event), the one kind that is tested. Leave it out."))
+    }
+    # The engine knows the pair by these names.
+    parts <- c("time", "event")
+  }
+  columns <- if (is.data.frame(values)) as.list(values) else lapply(seq_along(parts), function(at) unclass(values)[, at])
+  to_columns(stats::setNames(columns, if (length(parts) == 1) name else paste(name, parts, sep = ".")))
 }
+
+to_columns <- function(frame) as.list(do.call(c, unname(Map(split_column, names(frame), frame))))
 
 to_matrix <- function(x) {
   shared <- list(width = ncol(x), features = if (!is.null(colnames(x))) to_texts(colnames(x)))
@@ -26,6 +41,7 @@ to_matrix <- function(x) {
 row_names <- function(x) if (!is.data.frame(x) || .row_names_info(x) > 0) rownames(x)
 
 to_table <- function(x, annotations = NULL, argument = "x") {
+  if (length(dim(x)) > 2) fail(paste0("`", argument, "` has more than two dimensions. Make it a matrix."))
   if (inherits(x, "dist") || (inherits(x, "Matrix") && !inherits(x, "dgCMatrix")) || is.numeric(x)) x <- as.matrix(x)
   if (is.matrix(x) && is.character(x)) x <- as.data.frame(x)
   is_matrix <- inherits(x, "dgCMatrix") || (is.matrix(x) && (is.numeric(x) || is.logical(x)))
@@ -35,21 +51,29 @@ to_table <- function(x, annotations = NULL, argument = "x") {
   names <- row_names(x)
   table <- list(rows = nrow(x), names = if (!is.null(names)) to_texts(names))
   if (is_matrix) table$matrix <- to_matrix(x) else table$columns <- to_columns(x)
-  if (!is.null(annotations)) table$annotations <- to_columns(align(as.data.frame(annotations), names, nrow(x)))
+  if (!is.null(annotations)) table$annotations <- list(to_beside(as.data.frame(annotations)))
   table
 }
 
-# The annotations of the data's rows: by name where both have the same, and otherwise in order.
-align <- function(annotations, names, rows) {
-  if (!is.null(names) && all(names %in% row_names(annotations))) return(annotations[names, , drop = FALSE])
-  if (nrow(annotations) == rows) return(annotations)
-  fail(paste0("`annotations` has ", nrow(annotations), " rows, but `x` has ", rows, "."))
+# Columns that the engine joins to the data: by name where both have names, and otherwise in order.
+to_beside <- function(frame, names = row_names(frame)) {
+  list(rows = nrow(frame), columns = to_columns(frame), names = if (!is.null(names)) to_texts(names))
+}
+
+to_labels <- function(labels) {
+  if (length(dim(labels)) > 1) {
+    if (!identical(dim(labels)[-1], 1L)) fail("`truth` must be one column of labels.")
+    labels <- stats::setNames(if (is.data.frame(labels)) labels[[1]] else c(labels), row_names(labels))
+  }
+  if (is.null(names(labels))) return(to_texts(labels))
+  to_beside(data.frame(truth = as.character(labels)), names(labels))
 }
 
 to_options <- function(options) {
   if (length(options) == 0) return(NULL)
   if (is.null(names(options)) || !all(nzchar(names(options)))) fail("Options go by name, such as `k = 3`.")
-  if (length(options[["truth"]]) > 1) options$truth <- to_texts(options$truth)
+  if (NROW(options[["truth"]]) > 1) options$truth <- to_labels(options$truth)
+  if (inherits(options[["survival"]], "Surv")) fail("`survival` names columns. Give a Surv as a column of `annotations`.")
   # JSON has no such values, and the engine's error names the option.
   is_beyond_json <- function(value) length(value) == 1 && (is.na(value) || identical(value, Inf))
   lapply(options, function(value) if (is_beyond_json(value)) format(value) else value)

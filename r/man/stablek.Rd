@@ -12,7 +12,8 @@ stablek(x, ..., annotations = NULL)
 \item{x}{A matrix, a sparse \code{dgCMatrix}, a data frame or a \code{dist}. Rows are the items. A data frame's keys
   and text columns describe the clusters, and are no features.}
 \item{...}{Any of the \link[=stablek_options]{options}, by name.}
-\item{annotations}{A data frame of more columns that describe the rows, matched by row name or else in order.}
+\item{annotations}{A data frame of more columns that describe the rows. They and a named \code{truth} are joined by
+  name where both sides have names, and otherwise in order. A \code{Surv} column gets the log-rank test.}
 }
 \details{
 Bad input raises an error of class \code{stablek_input_error}, and doubts raise warnings of class

@@ -15,7 +15,7 @@ const PYTHON_TYPES = {
 };
 /** The options whose values are not what their flags' syntax suggests. */
 const OWN_TYPES = {
-  truth: "str | ArrayLike",
+  truth: "str | ArrayLike | Mapping[Any, Any]",
   sample: 'int | Literal["all"]',
   components: 'int | Literal["all"]',
   saveConsensus: "bool | int",
@@ -66,9 +66,9 @@ export function pythonOptions(version) {
   const parameters = entries(table.CLUSTER, "estimator");
   return `"""Written by scripts/bindings.mjs from the table of options."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 from numpy.random import RandomState
 from numpy.typing import ArrayLike

@@ -11,7 +11,7 @@ import { quietly, root } from "./programs.mjs";
 const TOOLS = {
   python: `python=3.12 pip setuptools numpy pandas scikit-learn scipy tqdm anndata pyarrow psutil pytest ruff mypy
     pandas-stubs scipy-stubs types-tqdm`,
-  r: "r-base r-jsonlite r-processx r-matrix r-testthat r-lintr r-codetools",
+  r: "r-base r-jsonlite r-processx r-matrix r-survival r-testthat r-lintr r-codetools",
 };
 
 /** The environment variables that put a language's tools first on PATH, once they are installed from conda-forge. */

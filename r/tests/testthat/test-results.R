@@ -66,3 +66,42 @@ test_that("the examples of the manual run", {
     expect_identical(done$status, 0L, info = done$stderr)
   }
 })
+
+test_that("named labels and annotations are joined by name, with a warning for the rest", {
+  truth <- sample(setNames(groups, replace(rownames(blobs), 7, "other")))
+  joined <- function(...) {
+    expect_warning(expect_warning(fit <- stablek(...), "for 1 row: \"é7\""), "lacks 1 name .*other")
+    fit
+  }
+  expect_equal(joined(blobs, truth = truth)$accuracy, 1)
+  expect_equal(joined(blobs, truth = data.frame(truth))$accuracy, 1)
+  expect_equal(joined(data.frame(sample = rownames(blobs), blobs, row.names = NULL), truth = truth)$accuracy, 1)
+  for (notes in list(data.frame(kind = truth), data.frame(sample = names(truth), kind = unname(truth)))) {
+    expect_equal(joined(blobs, annotations = notes)$associations$effect[1], 1)
+  }
+  expect_error(stablek(blobs, truth = setNames(groups, 1:120)), "No row name", class = "stablek_input_error")
+  expect_equal(stablek(unname(blobs), truth = setNames(groups, rownames(blobs)))$accuracy, 1)
+})
+
+test_that("a Surv column gets the log-rank test of survdiff, at every k, and is no feature", {
+  os <- survival::Surv(rexp(120), rbinom(120, 1, 0.6))
+  for (fit in list(stablek(data.frame(blobs, os)), stablek(blobs, annotations = data.frame(os), survival = "os"))) {
+    expect_identical(unname(fit$cluster), groups)
+    expect_identical(unique(fit$associations$annotation), "os.time, os.event")
+    expected <- sapply(fit$associations$k, function(k) survival::survdiff(os ~ fit$cluster_by_k[, as.character(k)])$pvalue)
+    expect_lt(max(abs(fit$associations$p / expected - 1)), 1e-9)
+  }
+  expect_error(stablek(data.frame(blobs, os = survival::Surv(0:119, 1:120, groups == 1))), "Surv\\(time, event\\)")
+})
+
+test_that("a column that has columns becomes one for each, and is never flattened into rows", {
+  notes <- data.frame(pair = I(blobs[, 1:2]), row.names = rownames(blobs))
+  notes$inner <- data.frame(kind = letters[groups], seen = groups > 1)
+  notes$listed <- as.list(groups)
+  notes$when <- as.POSIXlt(as.Date("2020-01-01") + groups)
+  found <- stablek(blobs, annotations = notes)$associations
+  expect_identical(found$annotation[found$k == 3], c("pair.w", "pair.x", "inner.kind", "inner.seen", "listed", "when"))
+  expect_true(all(found$effect[found$k == 3] > 0.6))
+  expect_identical(stablek(data.frame(all = I(blobs)))$cluster, setNames(groups, rownames(blobs)))
+  expect_error(stablek(array(blobs, c(120, 2, 2))), "more than two dimensions")
+})
