@@ -14,13 +14,13 @@ import { workload } from "./speed/workload.mjs";
 const HELP = `Usage: npm run bench -- [SUITE…] [options]      Run it on an idle machine.
 
 Suites (default: all, which takes about an hour):
-  scanpy        the default beside scanpy's Leiden and the last release
+  scanpy        the default beside scanpy's Leiden and release 0.1.0
   linear        the default on 100,000 and 1,000,000 rows, and on a rare group
   summary       what the default's summary costs in quality; needs --data
-  release       paper on the CPU beside the last release
+  release       paper on the CPU beside release 0.1.0
   resample      --resample 0.8 beside a plain run
   host          the main thread's time and waits on a device that answers at once; Linux only
-  wide          wide tables on WebGPU beside the last release; Linux only
+  wide          wide tables on WebGPU beside release 0.1.0; Linux only
   cpu           paper on the CPU back end beside scikit-learn and SciPy
   webgpu        the WebGPU back end beside them, on a GPU or else on a software adapter
   kmeans        the k-means stage beside scikit-learn, ml-kmeans, gpu.js and, if present, PyTorch
@@ -32,7 +32,7 @@ Suites (default: all, which takes about an hour):
 Options:
   --install          install missing peers and lavapipe (with micromamba, npm and apt-get), and build the release
   --data DIR         the folder with the tables under real/ and extra/
-  --no-release       in the scanpy suite, leave out the last release, which takes minutes
+  --no-release       in the scanpy suite, leave out release 0.1.0, which takes minutes
   --workloads LIST   such as 1000x8,5000x16x1 (rows x columns x clusters), in place of each suite's own
   --max-rows N       leave out larger workloads
   --trial            choose scikit-learn's thread setting from a 100-member trial, not from two full runs

@@ -1,4 +1,4 @@
-// The suites that compare the build with itself, or with the last release.
+// The suites that compare the build with itself, or with an earlier release.
 import { markdownTable } from "../lib/markdown.mjs";
 import { RELEASE } from "./stablek.mjs";
 import { atLeast, atMost, verdict } from "./tables.mjs";

@@ -43,7 +43,7 @@ function sayUses(frame: Frame, uses: Map<FrameColumn, Use>, hasFeatures: boolean
         : "";
     if (text.length === 0) {
       throw refuse`The table has no numeric column left to cluster. Check ${option("truth")},
-        ${option("columns")} and ${option("exclude")}.${aside}`;
+        ${option("columns")}, ${option("describe")}, ${option("survival")} and ${option("exclude")}.${aside}`;
     }
     throw refuse`The table has no numeric column to cluster: ${listNames(text)}
       ${text.length > 1 ? "are" : "is"} text${examples.length > 0 ? `, and ${examples[0]}` : ""}. Check

@@ -33,21 +33,30 @@ export class Finder {
     return this.#columns[this.#index.find(name, by)];
   }
 
-  /** The command line splits a list at commas, so parts that together are a name are joined again. */
   list(names: readonly string[] | undefined, by: Mention): FrameColumn[] {
-    const found: FrameColumn[][] = [];
-    for (let at = 0; names && at < names.length; ) {
-      const joined = (parts: number): string => names.slice(at, at + parts).join(",");
-      const parts = [1, 2, 3, 4].find((parts) => this.peek(joined(parts))) ?? 1;
-      found.push(this.#field(joined(parts), by));
-      at += parts;
-    }
-    return found.flat();
+    return this.#rejoin(names ?? []).flatMap((name) => this.#field(name, by));
+  }
+
+  /** Whether `names` have this column among them. The others need not be here. */
+  mentions(names: readonly string[], column: FrameColumn): boolean {
+    return this.#rejoin(names).some((name) => this.locate(name) === column);
   }
 
   /** As `list`, with each column once. */
   all(names: readonly string[] | undefined, by: Mention): FrameColumn[] {
     return [...new Set(this.list(names, by))];
+  }
+
+  /** The command line splits a list at commas, so parts that together are a name are joined again. */
+  #rejoin(names: readonly string[]): string[] {
+    const whole: string[] = [];
+    for (let at = 0; at < names.length; ) {
+      const joined = (parts: number): string => names.slice(at, at + parts).join(",");
+      const parts = [1, 2, 3, 4].find((parts) => this.peek(joined(parts))) ?? 1;
+      whole.push(joined(parts));
+      at += parts;
+    }
+    return whole;
   }
 
   /** A field of lists or objects goes by its own name: "embedding" is embedding.1, embedding.2 and so on. */

@@ -76,8 +76,7 @@ export function assignRoles(frame: Frame, annotations: Frame | null, options: Pr
   // An excluded column of names still joins the annotations. What a model's run excluded stays so.
   const key = findId(frame, own, options);
   const inherited = options.id === undefined ? options.recipe?.settings.exclude : [];
-  const isKeyExcluded =
-    present(options.exclude).some((name) => own.locate(name) === key) || inherited?.includes(key?.name ?? "");
+  const isKeyExcluded = key && (own.mentions(present(options.exclude), key) || inherited?.includes(key.name));
   const id = isKeyExcluded ? null : key;
   const joined = new Set(annotations ? joinAnnotations(frame, key, annotations, { hidesNames: !id }) : []);
   const columns = [...frame.columns, ...joined];

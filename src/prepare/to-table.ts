@@ -6,7 +6,7 @@ import { frameOfMatrix, frameOfRows } from "../read/arrays.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
 import { makeFrame } from "../read/frame.ts";
 import { excludedColumn, findColumn, NameIndex } from "../read/names.ts";
-import type { FeatureOptions } from "../read/options.ts";
+import { asideNames, type FeatureOptions } from "../read/options.ts";
 import { refuseThousands } from "../read/thousands.ts";
 import type { Column } from "../read/values.ts";
 import { keep, toLabels } from "../read/values.ts";
@@ -56,7 +56,9 @@ function frameOfTable(table: Table): Frame {
     : (originals?.map(frameColumn) ?? frameOfMatrix(table.unreduced ?? table).columns);
   const { id } = recipe.settings;
   const named: Column[] = id && names ? [{ name: id, kind: "text", values: keep(names, kept) }] : [];
-  const described = [...others, ...named].map((column) => ({
+  // A sparse matrix still holds those of its columns that were set aside.
+  const held = new Set(asideNames(recipe.settings).filter((name) => sparse?.names.includes(name)));
+  const described = [...others.filter(({ name }) => !held.has(name)), ...named].map((column) => ({
     ...frameColumn(column),
     role: column.kind === "text" ? ("labels" as const) : ("annotation" as const),
   }));
@@ -65,7 +67,7 @@ function frameOfTable(table: Table): Frame {
     named: recipe.layout.named,
     allFeatures: true,
     sparse,
-    excluded: recipe.settings.exclude?.filter((name) => !sparse?.names.includes(name)) ?? [],
+    excluded: recipe.settings.exclude?.filter((name) => !held.has(name)) ?? [],
     place,
   });
 }

@@ -103,3 +103,8 @@ test("--describe keeps a column as an annotation, and out of the features", () =
 test("addresses and remarks that were not excluded have no commonest value and no cross-table", () => {
   expect(outputsOf(["run", fileOf(["name", "x", "y", "email", "notes"]), ...QUICK_FLAGS])).not.toMatch(LEAK);
 });
+
+test.each(["Last, first", "last, FIRST", "1"])("the row names are excluded as %s", (name) => {
+  const file = save(`"Last, first",x,y\n${rows.map((row, at) => `secret ${at},${row}`).join("\n")}`);
+  expect(json(["run", file, ...QUICK_FLAGS, "--exclude", name])).not.toHaveProperty("names");
+});

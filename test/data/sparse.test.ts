@@ -70,3 +70,13 @@ test("options choose among its columns, and without preparation none is left out
   const huge = "%%MatrixMarket matrix coordinate real general\n50000 20000 1\n1 1 1\n";
   expect(await refusal(huge, { method: "paper" })).toMatch(/250,000,000 cells.*--top-variance/);
 });
+
+test("a column that describes is held once, and counts toward no total, also for the model", async () => {
+  const options = { describe: ["V8"], exclude: ["V15"] };
+  const { model, associations, labels, details } = await cluster(await readTable(file, options), QUICK);
+  expect(associations.map(({ name }) => name)).toEqual(["V8"]);
+  expect(model.recipe.settings.exclude).toEqual(["V15", "V8"]);
+  const again = await read(file, { recipe: model.recipe });
+  expect(again.data[0]).toBeCloseTo(details.table.data[0], 3);
+  expect((await predict(model, await readTable(file))).labels).toEqual(labels);
+});
