@@ -89,12 +89,23 @@ function compareLevels(levels: string[], codes: Int32Array): Comparison {
   };
 }
 
+/** Where over half of `ranks` are equal, their rank. It is Boyer and Moore's vote, which needs no sorting. */
+function leadingRank(ranks: Float64Array): number {
+  let [leader, lead] = [0, 0];
+  for (const rank of ranks) {
+    if (lead === 0) leader = rank;
+    lead += rank === leader ? 1 : -1;
+  }
+  return leader;
+}
+
 /** Where most rows share one rank: per row 0 for that, its range among the others from 1, or −1 for no rank. */
 function rangesOf(ranks: Float64Array): Int32Array | null {
-  const sorted = ranks.filter(Boolean).sort();
-  const usual = sorted[sorted.length >> 1];
-  const others = sorted.filter((rank) => rank !== usual);
-  if (2 * others.length >= sorted.length) return null;
+  const ranked = ranks.filter(Boolean);
+  const usual = leadingRank(ranked);
+  const others = ranked.filter((rank) => rank !== usual);
+  if (2 * others.length >= ranked.length) return null;
+  others.sort();
   const borders = Array.from({ length: RANGES - 1 }, (_, at) => quantile(others, (at + 1) / RANGES));
   return Int32Array.from(ranks, (rank) =>
     rank === 0 ? -1 : rank === usual ? 0 : 1 + borders.filter((border) => rank > border).length,

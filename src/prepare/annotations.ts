@@ -36,23 +36,30 @@ function matchRows(names: string[], keys: string[]): Matches {
   });
 }
 
-/** How many of `names` a column holds. */
-export function countMatches(names: string[], key: FrameColumn): number {
-  return matchRows(names, rowNames(key)).filter(Boolean).length;
+/** A column of names. `found` is how many of the table's it holds. */
+interface Key {
+  key: FrameColumn;
+  matches: Matches;
+  found: number;
+}
+
+export function tryKey(names: string[], key: FrameColumn): Key {
+  const matches = matchRows(names, rowNames(key));
+  return { key, matches, found: matches.filter(Boolean).length };
 }
 
 /** The column that matches the most names, if any does. One named as the table's own is tried first. */
-function findKey(names: string[], idName: string, annotations: Frame): FrameColumn {
+function findKey(names: string[], idName: string, annotations: Frame): Key {
   const namesakes = annotations.columns.filter(({ name }) => fold(name) === fold(idName));
   const [first, ...later] = new Set([...namesakes, ...annotations.columns]);
-  let best = { key: first, found: countMatches(names, first) };
+  let best = tryKey(names, first);
   for (const key of later) {
     if (best.found * 2 >= names.length) break;
     // Any column of small numbers matches a few numeric names, so a later one must do clearly better.
-    const found = countMatches(names, key);
-    if (found > Math.max(2 * best.found, Math.min(names.length, annotations.rows) / 2)) best = { key, found };
+    const other = tryKey(names, key);
+    if (other.found > Math.max(2 * best.found, Math.min(names.length, annotations.rows) / 2)) best = other;
   }
-  return best.key;
+  return best;
 }
 
 interface Joining {
@@ -78,12 +85,13 @@ export function joinAnnotations(
   const names = rowNames(id);
   const {
     hidesNames,
-    key = findKey(names, id.name, annotations),
     noun = "annotations",
     remedy = phrase`Check ${option("id")} and ${option("transpose")}.`,
   } = joining;
-  const matches = matchRows(names, rowNames(key));
-  if (!matches.some(Boolean)) {
+  const { key, matches, found } = joining.key
+    ? tryKey(names, joining.key)
+    : findKey(names, id.name, annotations);
+  if (found === 0) {
     throw inputError(
       "bad-annotations",
     )`No row name is in the ${noun}. The table has ${listNames(names, 3)}; their
@@ -114,10 +122,9 @@ export function joinAnnotations(
     }
   }
 
-  const matched = matches.filter(Boolean).length;
   const loosely = matches.filter((rows, row) => rows && cellText(key, rows[0]) !== names[row]).length;
   frame.messages.push(note`Joined ${count(columns.length, "column")} of ${noun} to
-    ${count(matched, "row")} by
+    ${count(found, "row")} by
     ${quote(key.name)}${loosely > 0 ? `, ${count(loosely)} of them by ignoring case and punctuation.` : "."}`);
   frame.messages.push(
     ...annotations.messages.filter(isWarning).map((each) => within("In the annotations", each)),

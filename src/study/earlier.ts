@@ -32,6 +32,10 @@ export type FindEarlier = (
 ) => EarlierRun | undefined;
 
 const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+const hasContents = (input: StoredInput, own?: StoredInput): boolean =>
+  own !== undefined && contentsOf(own) === contentsOf(input);
+const hasOrigin = ({ origins = [] }: StoredInput, { origin = "" }: Prepared): boolean =>
+  origins.includes(origin);
 /** What tells a table from the others of its command. */
 const labelsOf = ({ set, asked }: Prepared): Settings => ({ set, ...pick(asked, PREPARATION) });
 
@@ -104,12 +108,8 @@ async function infer(
   today: Map<Prepared, StoredInput | undefined>,
 ): Promise<Map<Prepared, number>> {
   const { inputs, tasks, settings } = store.plan;
-  const isOf = (input: StoredInput, table: Prepared): boolean => {
-    const own = today.get(table);
-    return Boolean(
-      (own && contentsOf(own) === contentsOf(input)) || input.origins?.includes(table.origin ?? ""),
-    );
-  };
+  const isOf = (input: StoredInput, table: Prepared): boolean =>
+    hasContents(input, today.get(table)) || hasOrigin(input, table);
   const tables = [...today.keys()];
   const earlier = [...inputs.keys()].filter((at) => inputs[at].release !== version);
   const unknown = earlier.filter((at) => !tables.some((table) => isOf(inputs[at], table)));
@@ -165,11 +165,10 @@ export async function findEarlier(folder: Folder, store: Store, tables: Prepared
   for (const table of tables) today.set(table, table.input && (await fingerprint(table.input)));
   const inferred = await infer(folder, store, finished, today);
   return (table, asked, rows) => {
-    const own = today.get(table);
     const at = inputs.findIndex(
       (input, at) =>
-        (inferred.get(table) === at || input.origins?.includes(table.origin ?? "")) &&
-        !(own && contentsOf(own) === contentsOf(input)) &&
+        (inferred.get(table) === at || hasOrigin(input, table)) &&
+        !hasContents(input, today.get(table)) &&
         done.has(keyOf({ ...asked, input: at, rows: rows ?? input.rows })),
     );
     if (at < 0) return undefined;

@@ -1,17 +1,14 @@
 import { openFolder } from "#platform/folder";
-import type { Message } from "../core/messages.ts";
-import { inputError, warning, within, withWarnings } from "../core/messages.ts";
+import { inputError, type Message, warning, within, withWarnings } from "../core/messages.ts";
 import { encodeLabels } from "../core/partition.ts";
 import type { Control } from "../core/progress.ts";
 import { generate } from "../generate/generate.ts";
 import { PAPER_SETS } from "../generate/names.ts";
 import { backendWarnings } from "../jobs/execute.ts";
-import type { Pending } from "../jobs/execution.ts";
-import { checkExecution, type Waiting } from "../jobs/execution.ts";
+import { checkExecution, type Pending, type Waiting } from "../jobs/execution.ts";
 import type { Outcome } from "../jobs/plan.ts";
 import { withGiven } from "../options/given.ts";
-import type { Options } from "../options/sets.ts";
-import { checkOptions, inCommon, pick } from "../options/sets.ts";
+import { checkOptions, inCommon, type Options, pick } from "../options/sets.ts";
 import {
   COLUMNS,
   ENSEMBLES,

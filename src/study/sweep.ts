@@ -1,15 +1,12 @@
 import { openFolder } from "#platform/folder";
 import { formatCsv } from "../core/csv.ts";
-import type { Message } from "../core/messages.ts";
-import { asFlag, toText, within, withWarnings } from "../core/messages.ts";
+import { asFlag, type Message, toText, within, withWarnings } from "../core/messages.ts";
 import type { Control } from "../core/progress.ts";
 import { backendWarnings } from "../jobs/execute.ts";
-import type { Pending } from "../jobs/execution.ts";
-import { checkExecution, type Waiting } from "../jobs/execution.ts";
+import { checkExecution, type Pending, type Waiting } from "../jobs/execution.ts";
 import type { Outcome } from "../jobs/plan.ts";
 import { withGiven } from "../options/given.ts";
-import type { Options } from "../options/sets.ts";
-import { checkOptions, inCommon, omit, pick } from "../options/sets.ts";
+import { checkOptions, inCommon, type Options, omit, pick } from "../options/sets.ts";
 import { COLUMNS, ENSEMBLES, PREPARATION, SIZE_AXES, SWEEP, VARIANT } from "../options/table.ts";
 import type { Rows } from "../prepare/table.ts";
 import {

@@ -1,7 +1,7 @@
 // Annotations and labels that another language gives beside its table. They go by name wherever both sides have names.
 import { count } from "../../core/format.ts";
 import { inputError } from "../../core/messages.ts";
-import { countMatches, joinAnnotations } from "../../prepare/annotations.ts";
+import { joinAnnotations, tryKey } from "../../prepare/annotations.ts";
 import { type Frame, type FrameColumn, makeFrame } from "../../read/frame.ts";
 import { fold } from "../../read/names.ts";
 import { impliedId, rowNames } from "../../read/row-names.ts";
@@ -24,7 +24,7 @@ function findKeys(frame: Frame, { columns, names, tableNames }: Beside): [FrameC
   const candidates = names
     ? [namesColumn(names)]
     : columns.filter(({ name, texts }) => texts || fold(name) === fold(id.name));
-  const key = candidates.find((column) => 2 * countMatches(own, column) > own.length);
+  const key = candidates.find((column) => 2 * tryKey(own, column).found > own.length);
   return key ? [id, key] : null;
 }
 

@@ -1,16 +1,19 @@
 // The files of a sweep or a study.
+
 import { createHash } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import { basename, dirname, parse, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { listFolder } from "#platform/files";
 import { InputError, toText, within } from "../../core/messages.ts";
+import { once } from "../../core/once.ts";
 import type { TableSource } from "../../core/source.ts";
 import { omit, pick } from "../../options/sets.ts";
 import { FEATURES, FILE } from "../../options/table.ts";
 import { loadTable } from "../../prepare/read-table.ts";
 import type { Source } from "../../study/sets.ts";
 import { sourceOf, type TableFlags } from "../input.ts";
+import { digestOf } from "../out/ownership.ts";
 import { printNotes } from "../progress.ts";
 
 export type FileFlags = Pick<TableFlags, keyof typeof FILE>;
@@ -36,9 +39,9 @@ async function keep(file: string): Promise<TableSource> {
 }
 
 /** The digest of a file, or of a folder's files. A pipe has none, since reading would empty it. */
-async function digestOf(source: TableSource): Promise<string | undefined> {
+async function digestSource(source: TableSource): Promise<string | undefined> {
+  if (typeof source !== "string") return digestOf(source as Buffer);
   const hash = createHash("sha256");
-  if (typeof source !== "string") return hash.update(source as Buffer).digest("hex");
   const paths = [...(listFolder(source)?.values() ?? [source])]
     .filter((path): path is string => Boolean(statSync(path as string, { throwIfNoEntry: false })?.isFile()))
     .filter((path) => path === source || basename(path)[0] !== ".")
@@ -51,23 +54,23 @@ async function digestOf(source: TableSource): Promise<string | undefined> {
 export async function sourcesOf(files: string[], names: string[], flags: FileFlags): Promise<Source[]> {
   const annotations = flags.annotations === undefined ? undefined : await keep(flags.annotations);
   const kept = await Promise.all(files.map(keep));
+  // Reading says what is wrong with a file that cannot be opened.
+  const digestOnce = (source: TableSource) => once(() => digestSource(source).catch(() => undefined));
+  const shared = annotations === undefined ? [] : [digestOnce(annotations)];
   return names.map((name, at): Source => {
     const said = new Set<string>();
-    let digests: Promise<(string | undefined)[]> | undefined;
+    const digesters = [digestOnce(kept[at]), ...shared];
     return {
       name,
       async originOf(options) {
-        // Reading says what is wrong with a file that cannot be opened.
-        digests ??= Promise.all(
-          [kept[at], annotations ?? []].flat().map((file) => digestOf(file).catch(() => undefined)),
-        );
+        const digests = await Promise.all(digesters.map((digester) => digester()));
         const parts = [
-          await digests,
+          digests,
           pick(flags, omit(FILE, "annotations")),
           pick(options, FEATURES),
           options.method,
         ];
-        return (await digests).includes(undefined) ? undefined : digestOf(Buffer.from(JSON.stringify(parts)));
+        return digests.includes(undefined) ? undefined : digestOf(JSON.stringify(parts));
       },
       async prepare(options) {
         const read = (truth = options.truth) =>
