@@ -1,10 +1,10 @@
 import { describeAdapter } from "../src/backend/describe-adapter.ts";
 import { cluster, listColumns, readTable, report } from "../src/browser.ts";
-import { count } from "../src/core/format.ts";
 import { asFlag, inputError, reword } from "../src/core/messages.ts";
 import type { Control } from "../src/core/progress.ts";
-import { EXTRAS, FEATURES, FILE, HARDWARE, METHOD } from "../src/options/table.ts";
+import { EXTRAS, FEATURES, FILE, HARDWARE, LEVELS, METHOD } from "../src/options/table.ts";
 import { originOf } from "../src/report/command.ts";
+import { formatMembers } from "../src/report/format.ts";
 import type { Page } from "../src/report/page.ts";
 import { showRun } from "../src/report/run/show-run.ts";
 import { summariseRun } from "../src/report/summary/summary.ts";
@@ -27,7 +27,7 @@ import { TABS } from "./views/tabs.ts";
 // The sheets are known only once a workbook has been read.
 addFields(byId("reading"), { ...FILE, sheet: { ...FILE.sheet, choices: [] } });
 addFields(byId("preparing"), FEATURES);
-addFields(byId("settings"), { ...METHOD, ...EXTRAS, ...HARDWARE });
+addFields(byId("settings"), { ...METHOD, ...LEVELS, ...EXTRAS, ...HARDWARE });
 
 byId("settings").append(byId("bench"));
 
@@ -101,9 +101,9 @@ function fileName(): string {
 }
 
 function ranOn({ summary: { backend, options }, seconds }: NonNullable<typeof latest>): string {
-  const runs = count(options.ensembles * options.ensembleSize, "k-means run");
+  const runs = formatMembers(options);
   const kind = backend.name === "cpu" ? "the CPU" : backend.software ? "WebGPU, in software" : "WebGPU";
-  return `${runs} and their consensus took ${seconds.toFixed(2)} s on ${kind}: ${backend.adapter}.`;
+  return `${runs} took ${seconds.toFixed(2)} s on ${kind}: ${backend.adapter}.`;
 }
 
 async function showColumns({ signal }: Control): Promise<void> {
@@ -197,7 +197,8 @@ function choose(chosen: File | string, moves = true): void {
   if (!isSame) {
     columns.reset(builtIn ? "class" : undefined);
     forgetSheets();
-    for (const group of groups) clearFields(group, group.id === "settings" ? ["k", "sample"] : undefined);
+    for (const group of groups)
+      clearFields(group, group.id === "settings" ? ["k", "level", "kMin", "sample"] : undefined);
   }
   byId("reading").hidden = builtIn;
   if (!builtIn && !narrow.matches) byId<HTMLDetailsElement>("columns").open = true;

@@ -58,20 +58,22 @@ export async function compileAllWasm() {
   for (const name of readdirSync(join(root, "wasm"))) if (name !== "common") await compileWasm(name);
 }
 
-/** `import code from "wasm:kernels"` gives `wasm/kernels/index.ts`, compiled. */
-function wasmPlugin() {
-  const modules = new Map();
-  return {
-    name: "stablek:wasm",
-    enforce: "pre",
-    resolveId: (id) => (id.startsWith("wasm:") ? `\0${id}` : null),
-    async load(id) {
-      if (!id.startsWith("\0wasm:")) return null;
-      if (!modules.has(id)) modules.set(id, compileWasm(id.slice("\0wasm:".length)));
-      return `export default "${(await modules.get(id)).toString("base64")}";`;
-    },
-  };
+const compiled = new Map();
+
+/** A compiled module, in base64. */
+async function wasmText(name) {
+  if (!compiled.has(name)) compiled.set(name, compileWasm(name));
+  return (await compiled.get(name)).toString("base64");
 }
+
+/** `import code from "wasm:kernels"` gives `wasm/kernels/index.ts`, compiled. */
+const wasmPlugin = {
+  name: "stablek:wasm",
+  enforce: "pre",
+  resolveId: (id) => (id.startsWith("wasm:") ? `\0${id}` : null),
+  load: async (id) =>
+    id.startsWith("\0wasm:") ? `export default "${await wasmText(id.slice("\0wasm:".length))}";` : null,
+};
 
 const HDF5 = /formats\/hdf5\.ts$/;
 const RARE_READERS = /formats\/(xlsx|parquet|npy|matrix-market|tenx|gct|geo|arff|word-vectors)\.ts$/;
@@ -85,6 +87,17 @@ const LEFT_OUT = {
 
 /** The files bundled into scripts so far, for the licence notices. */
 export const scriptModules = new Set();
+
+/** A module that gives a script's text. Its WebAssembly is imported, so that a bundle holds each only once. */
+async function asModule({ code, moduleIds }) {
+  let [imports, text] = ["", JSON.stringify(code)];
+  for (const id of moduleIds.filter((each) => each.startsWith("\0wasm:"))) {
+    const name = id.slice("\0wasm:".length);
+    imports += `import ${name} from "wasm:${name}";\n`;
+    text = text.replaceAll(await wasmText(name), `" + ${name} + "`);
+  }
+  return `${imports}export default ${text};`;
+}
 
 /**
  * `import script from "./worker.ts?script"` gives that module and its imports as one classic script. The report's
@@ -110,7 +123,7 @@ function scriptPlugin(platform) {
       const { output } = await bundle.generate({ format, minify: true, codeSplitting: false });
       for (const file of output[0].moduleIds) scriptModules.add(file);
       await bundle.close();
-      return `export default ${JSON.stringify(output[0].code)};`;
+      return asModule(output[0]);
     },
   };
 }
@@ -138,9 +151,7 @@ const stdlibPlugin = {
   transform: (_code, id) => (id.includes("@stdlib") ? { moduleSideEffects: false } : null),
 };
 
-const wasm = wasmPlugin();
-
 /** The plugins that any bundle of the source needs; `platform` is "node" or "browser". */
 export function embed(platform) {
-  return [wasm, shaderPlugin, matrixPlugin, stdlibPlugin, scriptPlugin(platform)];
+  return [wasmPlugin, shaderPlugin, matrixPlugin, stdlibPlugin, scriptPlugin(platform)];
 }

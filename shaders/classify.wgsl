@@ -13,13 +13,13 @@ struct Params {
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> rows: array<f32>;
-@group(0) @binding(2) var<storage, read> points: array<f32>; // the prototypes, the members' centres, the anchors
-// Where each member's centres begin among the points, then each cluster's anchors, and where the last end.
+@group(0) @binding(2) var<storage, read> points: array<f32>; // the prototypes, then the members' centres
+// Where each member's centres begin among the points, and where the last end.
 @group(0) @binding(3) var<storage, read> starts: array<u32>;
 @group(0) @binding(4) var<storage, read> clusterOf: array<u32>; // prototype
 @group(0) @binding(5) var<storage, read> shares: array<f32>; // centre, cluster: over the number of members
 @group(0) @binding(6) var<storage, read> sizes: array<f32>; // cluster
-// Row: label | rival << 8 | whether it is far << 16; its consensus with those two; its anchor.
+// Row: label | rival << 16; its consensus with those two; whether it is far.
 @group(0) @binding(7) var<storage, read_write> out: array<vec4u>;
 
 // As in `src/indices/confidence.ts`.
@@ -75,7 +75,6 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
     }
   }
 
-  let anchor = findNearest(starts[MEMBERS + label], starts[MEMBERS + label + 1u]).point - starts[MEMBERS];
   let isFar = u32(prototype.distance > params.squaredReach);
-  out[row] = vec4u(label | (rival << 8u) | (isFar << 16u), bitcast<u32>(own), bitcast<u32>(withRival), anchor);
+  out[row] = vec4u(label | (rival << 16u), bitcast<u32>(own), bitcast<u32>(withRival), isFar);
 }

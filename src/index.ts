@@ -31,7 +31,7 @@ export {
   type PooledTree,
   pooledTree,
 } from "./run/pooled.ts";
-export type { Clustering, ClusterProfile, ClusterResult } from "./run/result.ts";
+export type { Clustering, ClusterProfile, ClusterResult, Level, LevelDetails } from "./run/result.ts";
 export type { StudyComparison, StudyResult, SweepResult } from "./study/result.ts";
 export type { LabelledSet } from "./study/sets.ts";
 export { type StudyLists, type StudyOptions, study } from "./study/study.ts";

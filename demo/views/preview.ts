@@ -27,7 +27,9 @@ export function previewPage(table: Table): Page {
   });
   return {
     title: `${count(rows, "row")}, ${count(features, "feature")}`,
-    text: ["k-means runs many times from random starts. The groups that keep coming back are the clusters."],
+    text: [
+      "The rows are clustered many times from random starts, and the results are merged into one answer.",
+    ],
     sections: [{ blocks: [{ name: "rows", title: "Map of the rows", wide: true, plot }] }],
   };
 }

@@ -17,6 +17,7 @@ import type { Page } from "../../src/report/page.ts";
 import { sweepPage } from "../../src/report/study/sweep-page.ts";
 import type { RunSummary } from "../../src/report/summary/summary.ts";
 import { summariseRun } from "../../src/report/summary/summary.ts";
+import { cutsOf } from "../../src/run/cuts.ts";
 import { asField } from "../controls/form.ts";
 import { comparisonPage } from "./comparison.ts";
 
@@ -43,16 +44,29 @@ export interface Tab {
 /** The latest run again, by the other method. */
 const compare: Tab["load"] = async ({ table, options, result, summary }, _, control) => {
   const method = result.options.method === "auto" ? "paper" : "auto";
-  const other = await cluster(table, { ...options, method, bootstrap: undefined, ...control });
+  const other = await cluster(table, {
+    ...omit(options, "level", "kMin"),
+    method,
+    bootstrap: undefined,
+    ...control,
+  });
   const [auto, paper] = method === "auto" ? [summariseRun(other), summary] : [summary, summariseRun(other)];
   return comparisonPage(auto, paper, adjustedRand(result.labels, other.labels));
 };
 
 /** The easiness of the latest answer, of its rivals and of any known classes. */
-const easiness: Tab["load"] = async ({ result: { k, alternatives, details, options } }, chosen, control) => {
-  const rivals = [k, ...alternatives.slice(0, 2).map((rival) => rival.k), k + 1, k - 1, k + 2];
-  const ks = [...new Set(rivals)].filter((at) => details.labelsByK[at - 2]).slice(0, 3);
-  const cuts = ks.map((at) => [`k = ${at}${at === k ? " (the answer)" : ""}`, details.labelsByK[at - 2]]);
+const easiness: Tab["load"] = async ({ result }, chosen, control) => {
+  const { k, levels = [], alternatives, details, options } = result;
+  const rivals = [
+    k,
+    ...[...levels, ...alternatives.slice(0, 2)].map((rival) => rival.k),
+    k + 1,
+    k - 1,
+    k + 2,
+  ];
+  const labelsAt = new Map(cutsOf(result, details).cuts.map((cut) => [cut.k, cut.labels]));
+  const ks = [...new Set(rivals)].filter((at) => at > 1 && labelsAt.has(at)).slice(0, 3);
+  const cuts = ks.map((at) => [`k = ${at}${at === k ? " (the answer)" : ""}`, labelsAt.get(at)]);
   const { data, rows, columns, truth } = details.table;
   const clusters = { ...Object.fromEntries(cuts), ...(truth && { "known classes": truth }) };
   const settings = { clusters, classifier: CLASSIFIERS[chosen], seed: options.seed };

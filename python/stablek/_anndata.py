@@ -1,5 +1,6 @@
 """AnnData in and out, by scanpy's conventions. The package anndata itself is not needed."""
 
+import re
 from typing import Any, Protocol, runtime_checkable
 
 import pandas as pd
@@ -37,6 +38,11 @@ def _choose(adata: Any, layer: str | None, use_rep: str | None, use_raw: bool) -
     return (matrix.to_memory() if hasattr(matrix, "to_memory") else matrix), source.var_names
 
 
+def _level_columns(adata: AnnData, key: str) -> list[str]:
+    """The levels that an earlier call left in `obs`."""
+    return [name for name in adata.obs.columns if re.fullmatch(rf"{re.escape(key)}_level_\d", str(name))]
+
+
 def anndata_table(
     adata: AnnData,
     layer: str | None,
@@ -46,7 +52,8 @@ def anndata_table(
     annotations: pd.DataFrame | None = None,
 ) -> Table:
     matrix, features = _choose(adata, layer, use_rep, use_raw)
-    return to_table(matrix, features, annotations, adata.obs.drop(columns=[key, f"{key}_confidence"], errors="ignore"))
+    earlier = [key, f"{key}_confidence", *_level_columns(adata, key)]
+    return to_table(matrix, features, annotations, adata.obs.drop(columns=earlier, errors="ignore"))
 
 
 def _storable(frame: pd.DataFrame, *texts: str) -> pd.DataFrame:
@@ -89,13 +96,20 @@ def _annotate_rows(adata: AnnData, result: Result, key: str) -> None:
         adata.obsp[consensus] = sparse.coo_matrix((entries.data, places), shape=(size, size)).tocsr()
 
 
+def _categories(labels: "pd.Series[int]") -> Any:
+    return pd.Categorical.from_codes(labels.to_numpy(), pd.Index(list(map(str, range(labels.max() + 1)))))
+
+
 def annotate(adata: AnnData, result: Result, key: str, source: dict[str, Any]) -> None:
     """All that it writes can be saved as h5ad."""
-    adata.obs[key] = pd.Categorical.from_codes(
-        result.labels["cluster"].to_numpy(), pd.Index(list(map(str, range(result.k))))
-    )
+    adata.obs[key] = _categories(result.labels["cluster"])
     adata.obs[f"{key}_confidence"] = result.labels["confidence"].to_numpy()
     adata.uns.pop(f"{key}_colors", None)
+    for name in _level_columns(adata, key):
+        del adata.obs[name]
+        adata.uns.pop(f"{name}_colors", None)
+    for level, labels in result.levels.items():
+        adata.obs[f"{key}_{level}"] = _categories(labels)
     settings = {**result.summary["options"], **source}
     adata.uns[key] = {
         "params": {name: value for name, value in settings.items() if value is not None},

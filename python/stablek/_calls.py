@@ -50,10 +50,10 @@ def cluster(
     An array, a sparse matrix or a data frame gives a `Result`. `annotations` are more columns that describe its rows.
     They and `truth` are joined by name where both sides have names, and otherwise go by position.
 
-    An AnnData gets `obs[key_added]`, `obs[key_added + "_confidence"]` and `uns[key_added]`, in place or, with `copy`,
-    in a copy that is returned. It is clustered on `X`, or on a `layer`, on `use_rep` from `obsm`, or with `use_raw` on
-    `raw.X`. `confidence_by_k` adds to its `obsm`, and `save_consensus` to its `obsp`. `random_state` is scanpy's name
-    for `seed`.
+    An AnnData gets `obs[key_added]`, `obs[key_added + "_confidence"]`, `obs[key_added + "_level_1"]` and so on, and
+    `uns[key_added]`, in place or, with `copy`, in a copy that is returned. It is clustered on `X`, or on a `layer`, on
+    `use_rep` from `obsm`, or with `use_raw` on `raw.X`. `confidence_by_k` adds to its `obsm`, and `save_consensus` to
+    its `obsp`. `random_state` is scanpy's name for `seed`.
     """
     if isinstance(data, AnnData):
         table = anndata_table(data, layer, use_rep, use_raw, key_added, annotations)

@@ -18,7 +18,7 @@ _LEAST_ROWS = 4
 
 
 class StableK(Parameters, ClusterMixin, BaseEstimator):
-    """Consensus k-means that finds the number of clusters by itself.
+    """Consensus clustering that finds the number of clusters by itself.
 
     It takes arrays, sparse matrices and data frames, also with text and missing values. After `fit` it has
     `n_clusters_`, `labels_` (-1 for a row that was left out), `confidence_`, `outliers_` (their positions), and

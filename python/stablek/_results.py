@@ -20,6 +20,10 @@ def labels_frame(reply: dict[str, Any], index: "pd.Index[Any]") -> pd.DataFrame:
     return pd.DataFrame({"cluster": reply["labels"], "confidence": reply["confidence"], "outlier": outlier}, index)
 
 
+def _with_nulls(labels: "pd.Series[int]") -> list[int | None]:
+    return [None if label < 0 else label for label in labels]
+
+
 class _Reported:
     """`summary` is the command's JSON, less the lists that have an entry per row."""
 
@@ -50,7 +54,8 @@ class Result(_Reported):
     ----------
     k, verdict : the number of clusters, and how far to trust it.
     labels : each row's `cluster`, `confidence` and whether it is an `outlier`.
-    labels_by_k, confidence_by_k : a column per k. The second needs `confidence_by_k=True`.
+    levels : the nested partitions, coarse to fine, as `level_1`, `level_2` and so on. It has no column where k is 1.
+    labels_by_k, confidence_by_k : a column per k up to `k_max`. The second needs `confidence_by_k=True`.
     clusters, markers, associations, stability : the command's CSV files of those names.
     consensus, consensus_rows : with `save_consensus`, the consensus matrix, and its rows' positions in the data.
     easiness : with `validate`, a `Validation` of the answer and its rivals.
@@ -65,6 +70,8 @@ class Result(_Reported):
         self.notes: list[str] = reply["notes"]
         self.model: str | None = reply["model"]
         self.labels = labels_frame(reply, index)
+        levels = reply["levels"].reshape(-1, len(index))
+        self.levels = pd.DataFrame(levels.T, index, [f"level_{at + 1}" for at in range(len(levels))])
         self.labels_by_k = self._by_k(reply["labelsByK"])
         self.confidence_by_k = None if reply["confidenceByK"] is None else self._by_k(reply["confidenceByK"])
         tables = {name: pd.DataFrame(columns) for name, columns in reply["tables"].items()}
@@ -108,7 +115,11 @@ class Result(_Reported):
             if np.array_equal(again["labels"], cluster) and np.array_equal(again["confidence"], confidence, True):
                 return str(again["html"])
         rows = {
-            "labels": [None if label < 0 else label for label in cluster],
+            "labels": _with_nulls(cluster),
+            "levels": [
+                {**level, "labels": _with_nulls(self.levels.iloc[:, at])}
+                for at, level in enumerate(self.summary.get("levels", []))
+            ],
             "confidence": [None if np.isnan(value) else value for value in confidence],
             "names": None if isinstance(cluster.index, pd.RangeIndex) else list(map(str, cluster.index)),
         }

@@ -94,6 +94,37 @@ def test_anndata_is_annotated_as_scanpy_does(blobs, tmp_path):
     assert saved.uns["stablek"]["params"]["seed"] == 3
 
 
+def families(blobs):
+    """Two far copies of the three groups; the second lacks a row."""
+    return np.vstack([blobs, blobs[1:] + [0, 0, 0, 80]])
+
+
+def test_levels_have_a_column_each(command, blobs, tmp_path):
+    rows = families(blobs)
+    rows[7, 0] = np.nan
+    np.save(tmp_path / "rows.npy", rows)
+    expected = command("run", tmp_path / "rows.npy", "--prepare", "none", "--missing", "drop")["levels"]
+    result = stablek.cluster(rows, prepare="none", missing="drop")
+    assert result.levels.max().to_dict() == {"level_1": 1, "level_2": 5}
+    for name, level in zip(result.levels, expected, strict=True):
+        assert result.levels[name].tolist() == [-1 if label is None else label for label in level["labels"]]
+    assert result.summary["levels"] == [{"k": 2}, {"k": 6, "parents": expected[1]["parents"]}]
+    assert "2 levels, of 2 and 6 clusters" in pickle.loads(pickle.dumps(result)).report()
+    assert stablek.cluster(blobs, method="paper").levels.shape == (120, 0)
+    with pytest.raises(stablek.InputError, match="`k_min=4` is above `k=3`"):
+        stablek.cluster(blobs, k_min=4, k=3)
+
+
+def test_anndata_gets_the_levels_of_its_last_call_alone(blobs):
+    adata = anndata.AnnData(families(blobs))
+    stablek.cluster(adata, prepare="none")
+    assert adata.obs["stablek_level_1"].tolist() == ["0"] * 120 + ["1"] * 119
+    assert adata.obs["stablek_level_2"].cat.categories.tolist() == list("012345")
+    stablek.cluster(adata, prepare="none", method="paper")
+    assert adata.obs.columns.tolist() == ["stablek", "stablek_confidence"]
+    assert "associations" not in adata.uns["stablek"]
+
+
 def test_the_report_shows_in_a_notebook_also_after_pickling(blobs, tmp_path):
     result = stablek.cluster(pd.DataFrame(blobs, columns=["<b>w", "x", "y", "z"]))
     stored = pickle.loads(pickle.dumps(result))

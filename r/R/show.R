@@ -1,8 +1,15 @@
 # print, summary and plot.
 
+# Of many clusters, only the largest are printed.
+listed <- function(fit) if (fit$k > 30) 20 else fit$k
+
 print.stablek <- function(x, ...) {
   writeLines(strwrap(c(paste("k =", x$k), x$verdict)))
-  print(x$clusters[intersect(c("cluster", "size", "confidence", "jaccard"), names(x$clusters))], row.names = FALSE)
+  ks <- level_ks(x)
+  if (any(ks != x$k)) writeLines(paste0("Levels: k = ", toString(ks), ". The option `level` makes one the answer."))
+  columns <- intersect(c("cluster", "size", "confidence", "jaccard"), names(x$clusters))
+  print(x$clusters[seq_len(listed(x)), columns], row.names = FALSE)
+  if (listed(x) < x$k) writeLines(paste("and", x$k - listed(x), "more in $clusters"))
   invisible(x)
 }
 
@@ -16,10 +23,11 @@ summary.stablek <- function(object, markers = 3, ...) {
 print.summary.stablek <- function(x, ...) {
   writeLines(c(strwrap(x$fit$notes), ""))
   print(x$fit)
-  for (part in c("markers", "associations")) {
-    if (nrow(x[[part]]) == 0) next
+  shown <- list(markers = x$markers[x$markers$cluster <= listed(x$fit), ], associations = x$associations)
+  for (part in names(shown)) {
+    if (nrow(shown[[part]]) == 0) next
     cat("\n", part, ":\n", sep = "")
-    print(x[[part]], digits = 3, row.names = FALSE)
+    print(shown[[part]], digits = 3, row.names = FALSE)
   }
   invisible(x)
 }
@@ -27,7 +35,8 @@ print.summary.stablek <- function(x, ...) {
 plot_score <- function(fit, k, ...) {
   is_auto <- !is.null(fit$scores)
   values <- if (is_auto) fit$scores$score else fit$stability$combined
-  shown <- list(x = seq_along(values) + 1, y = values, type = "b", xlab = "k", ylab = if (is_auto) "Score" else "Stability")
+  ks <- if (is_auto) fit$scores$k else fit$stability$k
+  shown <- list(x = ks, y = values, type = "b", xlab = "k", ylab = if (is_auto) "Score" else "Stability")
   do.call(graphics::plot, utils::modifyList(shown, list(...)))
   graphics::abline(v = k, lty = 2)
 }
@@ -35,7 +44,7 @@ plot_score <- function(fit, k, ...) {
 plot_consensus <- function(fit, k, ...) {
   consensus <- consensus_matrix(fit, k)
   rows <- if (is.null(names(fit$cluster))) as.integer(rownames(consensus)) else rownames(consensus)
-  order <- order(fit$cluster_by_k[rows, as.character(k)], -rowSums(consensus))
+  order <- order(labels_at(fit, k)[rows], -rowSums(consensus))
   shown <- list(
     x = consensus[order, rev(order)], zlim = 0:1, col = grDevices::hcl.colors(64, "Blues", rev = TRUE),
     axes = FALSE, asp = 1, useRaster = TRUE, main = paste("Consensus at k =", k)

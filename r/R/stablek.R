@@ -20,6 +20,21 @@ by_k <- function(values, names, rows) {
   if (!is.null(values)) matrix(values, rows, dimnames = list(names, seq_len(length(values) / rows) + 1))
 }
 
+by_level <- function(labels, names, rows) {
+  if (length(labels) == 0) return(NULL)
+  matrix(from_one(labels), rows, dimnames = list(names, paste0("level_", seq_len(length(labels) / rows))))
+}
+
+level_ks <- function(fit) if (!is.null(fit$levels)) apply(fit$levels, 2, max, na.rm = TRUE)
+
+# The labels at k: the answer's, a level's or a cut's. NULL if there are none.
+labels_at <- function(fit, k) {
+  if (!is.numeric(k) || length(k) != 1 || is.na(k) || k < 2) return(NULL)
+  if (k %in% colnames(fit$cluster_by_k)) return(fit$cluster_by_k[, as.character(k)])
+  if (k == fit$k) return(fit$cluster)
+  if (k %in% level_ks(fit)) fit$levels[, match(k, level_ks(fit))]
+}
+
 to_consensus <- function(consensus, names) {
   if (is.null(consensus)) return(NULL)
   rows <- consensus$rows + 1L
@@ -39,6 +54,7 @@ stablek <- function(x, ..., annotations = NULL) {
     list(k = summary$k, verdict = summary$verdict),
     per_row(reply, names),
     list(
+      levels = by_level(reply$levels, names, table$rows),
       cluster_by_k = by_k(from_one(reply$labelsByK), names, table$rows),
       confidence_by_k = by_k(reply$confidenceByK, names, table$rows),
       consensus = to_consensus(reply$consensus, names)
@@ -52,12 +68,12 @@ stablek <- function(x, ..., annotations = NULL) {
 
 consensus_matrix <- function(fit, k = fit$k) {
   if (!inherits(fit, "stablek")) fail("`fit` must be the result of stablek().")
-  if (!is.null(k) && !isTRUE(as.character(k) %in% colnames(fit$cluster_by_k))) {
-    fail(paste0("`k` must be one number from 2 to ", fit$options$kMax, ", or NULL for all members."))
+  if (!is.null(k) && is.null(labels_at(fit, k))) {
+    fail(paste0("`k` must be one number from 2 to ", fit$options$kMax, ", a level's k, or NULL for all members."))
   }
   options <- as.list(fit$request$options)
   options[c("bootstrap", "validate")] <- NULL
-  options$save_consensus <- if (is.null(k)) TRUE else k
+  options$save_consensus <- if (is.null(k) || k > fit$options$kMax) TRUE else k
   table <- to_table(fit$request$x, fit$request$annotations)
   to_consensus(call_engine("cluster", table = table, options = options, warn = FALSE)$consensus, unclass(table$names))
 }

@@ -10,6 +10,8 @@ consensus_matrix(fit, k = fit$k)
 }
 \arguments{
 \item{fit}{The result of \code{\link{stablek}}.}
-\item{k}{The members' number of clusters, or \code{NULL} for all members.}
+\item{k}{The members' number of clusters, or \code{NULL} for all members. The k of an answer or a level above
+  \code{k_max} also gives all members.}
 }
-\value{A square matrix, named by the rows' names or numbers. Of a table that was summarised, it has the fitted rows.}
+\value{A square matrix, named by the rows' names or numbers. It takes at most 10,000 rows. With \code{sample}, it has the
+  sampled ones.}

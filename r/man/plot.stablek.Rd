@@ -5,8 +5,9 @@
 \alias{print.summary.stablek}
 \title{Show a clustering}
 \description{
-\code{print} gives the verdict and the clusters. \code{summary} adds the preparation, the markers and the associations.
-\code{plot} draws the score that chose k, or the consensus matrix in the order of the clusters.
+\code{print} gives the verdict, the levels and the clusters, or the 20 largest of over 30.
+\code{summary} adds the preparation, the markers and the associations.
+\code{plot} draws the score of each cut, or the consensus matrix in the order of the clusters.
 }
 \usage{
 \method{plot}{stablek}(x, which = c("score", "consensus"), k = x$k, ...)

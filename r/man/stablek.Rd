@@ -24,8 +24,11 @@ Bad input raises an error of class \code{stablek_input_error}, and doubts raise 
 A list of class \code{stablek}. Clusters and rows are counted from 1.
 \item{k, verdict}{The number of clusters, and how far to trust it. 1 means no cluster structure.}
 \item{cluster, confidence}{Per row; \code{NA} for a row that was left out.}
-\item{outliers}{The rows that lie far from all others.}
-\item{cluster_by_k}{The labels at every k, a column each. \code{confidence_by_k} and \code{consensus} come with the
+\item{outliers}{The rows that lie far from all others, or thinly between the clusters.}
+\item{levels}{Up to four nested partitions, coarse to fine: a matrix with the columns \code{level_1}, \code{level_2} and
+  so on. Unless \code{k} is given, \code{cluster} is one of them. \code{NULL} where k is 1, and under the paper's method.}
+\item{cluster_by_k}{The labels at every k up to \code{k_max}, a column each.
+  \code{confidence_by_k} and \code{consensus} come with the
   options \code{confidence_by_k} and \code{save_consensus}.}
 \item{clusters, markers, associations, stability, scores}{Data frames.}
 \item{accuracy}{With \code{truth}, the adjusted Rand index against it.}

@@ -2,7 +2,7 @@
 // every method gives the same values on every back end.
 // A *group* is some of a set's partitions, and M is the share of them that join two rows.
 import type { Message } from "../core/messages.ts";
-import type { Group, Partitions } from "../core/partition.ts";
+import type { Group, Labels, Partitions } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
 import type { Tree } from "../core/tree.ts";
 import type { Classes } from "../indices/adjusted-rand.ts";
@@ -11,6 +11,7 @@ import type { Neighbours } from "../linalg/locator.ts";
 import type { Points } from "../linalg/points.ts";
 import type { Weights } from "../linalg/projector.ts";
 import type { MemberPlan } from "../members/plan.ts";
+import type { CellSearch } from "./cells.ts";
 
 /** What did the work. */
 export interface BackendInfo {
@@ -28,6 +29,8 @@ export interface Backend {
   project(rows: Points, weights: Weights, step: Step): Promise<Float32Array>;
   /** Per row, its `count` nearest among `points`, which are at least as many. */
   neighbours(rows: Points, points: Float32Array, count: number, step: Step): Promise<Neighbours>;
+  /** Per row, its `count` nearest among the points of the cells that it probes, and then `NONE` if they are fewer. */
+  searchCells(search: CellSearch, step: Step): Promise<Neighbours>;
   /** Per row, its cluster and its confidence. */
   label(rows: Points, labeller: Labeller, step: Step): Promise<Labelled>;
   /**
@@ -82,7 +85,7 @@ export interface Labeller {
   sizes: Uint32Array;
   /** A row joins the cluster of its nearest prototype. */
   prototypes: Float32Array;
-  prototypeClusters: Uint8Array;
+  prototypeClusters: Labels;
   /** The centres of some members, one member after another, and how many each member has. */
   centres: Float32Array;
   memberSizes: Uint32Array;
@@ -90,20 +93,11 @@ export interface Labeller {
   shares: Float32Array;
   /** No two training rows are further apart than this. A row as far from every prototype has confidence 0. */
   reach: number;
-  anchors?: Anchors;
-}
-
-/** Points of every cluster: those of cluster c are `starts[c]` to `starts[c + 1] − 1`. */
-export interface Anchors {
-  points: Float32Array;
-  starts: Uint32Array;
 }
 
 export interface Labelled {
-  labels: Uint8Array;
+  labels: Labels;
   confidence: Float64Array;
-  /** Per row, the nearest of its cluster's anchors; 0 without anchors. */
-  anchorOf: Uint32Array;
   /** How many rows lie beyond the labeller's reach. */
   far: number;
 }

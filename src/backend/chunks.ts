@@ -24,15 +24,13 @@ export function collectNeighbours(rows: number, count: number): Collector<Neighb
 
 export function collectLabels(rows: number): Collector<Labelled> {
   const all = {
-    labels: new Uint8Array(rows),
+    labels: new Uint16Array(rows),
     confidence: new Float64Array(rows),
-    anchorOf: new Uint32Array(rows),
     far: 0,
   };
-  const add = ({ labels, confidence, anchorOf, far }: Labelled, first: number): void => {
+  const add = ({ labels, confidence, far }: Labelled, first: number): void => {
     all.labels.set(labels, first);
     all.confidence.set(confidence, first);
-    all.anchorOf.set(anchorOf, first);
     all.far += far;
   };
   return { all, add };

@@ -10,7 +10,8 @@ export interface Workload {
   kMax: number;
   /** Whether members see only some of the columns. */
   resamplesColumns?: boolean;
-  /** The rows that are labelled by a model. */
+  /** The rows whose neighbours are searched for, and those that are labelled by a model. */
+  linked?: number;
   labelled?: number;
   /** The cells that are projected on principal components. */
   projected?: number;
@@ -24,7 +25,8 @@ const CPU = {
   pairwise: { table: 1.2e-10, pair: 1.2e-10, centre: 1e-8 },
   /** Per pair of rows and member. */
   consensus: 4e-12,
-  /** Per labelled row and column, and per projected cell. */
+  /** Per linked or labelled row and column, and per projected cell. */
+  link: 6e-7,
   label: 2.5e-7,
   project: 2e-9,
 };
@@ -51,9 +53,11 @@ function kMeansSeconds(workload: Workload, threads: number): number {
 
 /** The seconds that `threads` take over the work that a GPU could do instead. */
 export function cpuSeconds(workload: Workload, threads: number): number {
-  const { rows, columns, members, labelled = 0, projected = 0 } = workload;
+  const { rows, columns, members, linked = 0, labelled = 0, projected = 0 } = workload;
   const rest =
-    CPU.consensus * rows ** 2 * members + CPU.label * labelled * (columns + 4) + CPU.project * projected;
+    CPU.consensus * rows ** 2 * members +
+    (CPU.link * linked + CPU.label * labelled) * (columns + 4) +
+    CPU.project * projected;
   return kMeansSeconds(workload, threads) + rest / threads;
 }
 

@@ -10,14 +10,10 @@ export function madeUpLabeller(values: Float32Array, columns: number, k: number,
     k,
     sizes: Uint32Array.from({ length: k }, () => 1),
     prototypes: first(k),
-    prototypeClusters: Uint8Array.from({ length: k }, (_, cluster) => cluster),
+    prototypeClusters: Uint16Array.from({ length: k }, (_, cluster) => cluster),
     centres: first(members * k),
     memberSizes: new Uint32Array(members).fill(k),
     shares: Float32Array.from({ length: members * k * k }, (_, at) => (at % 7) / 8),
     reach: 1e9,
-    anchors: {
-      points: first(4 * k),
-      starts: Uint32Array.from({ length: k + 1 }, (_, cluster) => 4 * cluster),
-    },
   };
 }

@@ -14,8 +14,12 @@ interface Kind {
 /** The share of the rows that a deterministic clusterer sees by default. */
 export const DETERMINISTIC_RESAMPLE = 0.8;
 
+/** Leiden's members take longer and differ less, so fewer ensembles of them are run by default. */
+export const LEIDEN_ENSEMBLES = 8;
+
 export const KINDS: Record<MemberSettings["clusterer"], Kind> = {
   kmeans: { noun: "k-means run", deterministic: false, convex: true },
+  leiden: { noun: "Leiden run", deterministic: false, convex: false },
   spectral: {
     noun: "spectral run",
     deterministic: false,

@@ -1,6 +1,6 @@
 import { withKernels } from "../backend/cpu/kernels.ts";
 import { DisjointSets } from "../core/disjoint-sets.ts";
-import { emptyPartitions, numberBySize, partitionAt } from "../core/partition.ts";
+import { emptyPartitions, type Labels, numberBySize, partitionAt } from "../core/partition.ts";
 import type { Tree } from "../core/tree.ts";
 
 /**
@@ -25,7 +25,7 @@ export function writeCuts(
 }
 
 /** Per k from 2 to `kMax`, each row's cluster, numbered by size. */
-export function cutTree(tree: Tree, kMax: number): Uint8Array[] {
+export function cutTree(tree: Tree, kMax: number): Labels[] {
   const rows = tree.leafOf.length;
   const cuts = emptyPartitions(rows, kMax - 1);
   writeCuts(tree, 2, kMax, cuts.data, rows);

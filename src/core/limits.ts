@@ -4,7 +4,11 @@ export const LIMITS = {
   rows: 1_000_000,
   columns: 50_000,
   components: 200,
+  /** A member's labels are bytes. */
   kMax: 255,
+  /** The clusters of an answer or a level. */
+  clusters: 1000,
+  levels: 4,
   members: 100_000,
   /** Every two ensembles are compared, so time grows with the square of their number. */
   ensembles: 2500,

@@ -1,6 +1,11 @@
 /** The label of a row that a resampled member did not see. Such a row is together with no other. */
 export const UNSEEN = 255;
 
+/** Per row, its cluster in an answer or a cut. Members' labels are bytes, but these may pass 255. */
+export type Labels = Uint16Array;
+/** In `Labels`, the label of a row that counts toward no cluster, such as an outlier. */
+export const NO_CLUSTER = 65_535;
+
 /** `count` partitions of the same rows: partition p gives row i the label `data[p · rows + i]`. */
 export interface Partitions {
   data: Uint8Array;
@@ -74,17 +79,42 @@ export function encodeLabels(labels: ArrayLike<Label>): { codes: Int32Array; val
   return { codes, values: [...codeOf.keys()] };
 }
 
-/** Renumbers clusters from 0, largest first; equal sizes go by first row. */
-export function numberBySize(labels: ArrayLike<number>): { labels: Uint8Array; sizes: number[] } {
-  const sizeOf = new Uint32Array(256);
+/** Per cluster up to the highest, its rows. */
+export function sizesOf(labels: ArrayLike<number>): number[] {
+  let highest = -1;
+  for (let row = 0; row < labels.length; row++)
+    if (labels[row] > highest && labels[row] !== NO_CLUSTER) highest = labels[row];
+  const sizes = new Uint32Array(highest + 1);
+  for (let row = 0; row < labels.length; row++) if (labels[row] !== NO_CLUSTER) sizes[labels[row]]++;
+  return Array.from(sizes);
+}
+
+/** Renumbers clusters from 0, largest first; equal sizes go by first row. `NO_CLUSTER` stays. */
+export function numberBySize(labels: ArrayLike<number>): { labels: Labels; sizes: number[] } {
+  const sizeOf = sizesOf(labels);
+  const numberOf = new Uint16Array(sizeOf.length).fill(NO_CLUSTER);
   const seen: number[] = [];
-  for (let row = 0; row < labels.length; row++) if (sizeOf[labels[row]]++ === 0) seen.push(labels[row]);
+  for (let row = 0; row < labels.length; row++)
+    if (numberOf[labels[row]] === NO_CLUSTER) numberOf[labels[row]] = seen.push(labels[row]) - 1;
   seen.sort((a, b) => sizeOf[b] - sizeOf[a]);
-  const numberOf = new Uint8Array(256);
   for (const [number, label] of seen.entries()) numberOf[label] = number;
-  const numbered = new Uint8Array(labels.length);
-  for (let row = 0; row < labels.length; row++) numbered[row] = numberOf[labels[row]];
+  const numbered = new Uint16Array(labels.length);
+  for (let row = 0; row < labels.length; row++) numbered[row] = numberOf[labels[row]] ?? NO_CLUSTER;
   return { labels: numbered, sizes: seen.map((label) => sizeOf[label]) };
+}
+
+/** The labels of some rows, as a copy. */
+export function labelsOfRows(labels: Labels, rows: ArrayLike<number>): Labels {
+  const picked = new Uint16Array(rows.length);
+  for (let at = 0; at < rows.length; at++) picked[at] = labels[rows[at]];
+  return picked;
+}
+
+/** `labels` with `NO_CLUSTER` for the `outliers`. */
+export function withoutOutliers(labels: Labels, outliers: number[]): Labels {
+  const usual = outliers.length > 0 ? labels.slice() : labels;
+  for (const row of outliers) usual[row] = NO_CLUSTER;
+  return usual;
 }
 
 /** Partitions that put together the rows that each of `labels` saw. */

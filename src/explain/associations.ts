@@ -1,6 +1,6 @@
 // How the clusters go with what else is known of the rows. Annotations took no part in making them, so tests are fair.
 import { once } from "../core/once.ts";
-import { UNSEEN } from "../core/partition.ts";
+import { type Labels, NO_CLUSTER } from "../core/partition.ts";
 import { quantile, rankInPlace, sortedValues, sum } from "../linalg/statistics.ts";
 import type { Annotation, Survival } from "./annotations.ts";
 import type { Simulation } from "./fisher.ts";
@@ -35,20 +35,20 @@ export interface Association extends AdjustedTest {
   summaries?: NumberSummary[];
   /** Of survival, per cluster. */
   curves?: SurvivalCurve[];
-  /** The same test of the cut at each k from 2. */
+  /** The same test of the cut at each k from 2 to Kmax, and of any finer answer or level. */
   readonly byK: ({ k: number } & AdjustedTest)[];
 }
 
-function crossTable(codes: Int32Array, levels: number, labels: Uint8Array, k: number): number[][] {
-  const counts = new Uint32Array(256 * levels);
+function crossTable(codes: Int32Array, levels: number, labels: Labels, k: number): number[][] {
+  const counts = new Uint32Array(k * levels);
   for (let row = 0; row < codes.length; row++)
-    if (codes[row] >= 0) counts[labels[row] * levels + codes[row]]++;
+    if (codes[row] >= 0 && labels[row] < k) counts[labels[row] * levels + codes[row]]++;
   return Array.from({ length: k }, (_, cluster) => [
     ...counts.subarray(cluster * levels, (cluster + 1) * levels),
   ]);
 }
 
-function summarise(values: Float64Array, labels: Uint8Array, k: number): NumberSummary[] {
+function summarise(values: Float64Array, labels: Labels, k: number): NumberSummary[] {
   const own = Array.from({ length: k }, (): number[] => []);
   for (let row = 0; row < values.length; row++) own[labels[row]]?.push(values[row]);
   return own.map((list) => {
@@ -61,17 +61,18 @@ function summarise(values: Float64Array, labels: Uint8Array, k: number): NumberS
 }
 
 /** Per row, its rank among those that take part, or 0. */
-function rankRows(values: Float64Array, labels: Uint8Array): Float64Array {
-  const takesPart = (value: number, row: number): boolean => !Number.isNaN(value) && labels[row] !== UNSEEN;
+function rankRows(values: Float64Array, labels: Labels): Float64Array {
+  const takesPart = (value: number, row: number): boolean =>
+    !Number.isNaN(value) && labels[row] !== NO_CLUSTER;
   const ranks = values.filter(takesPart);
   rankInPlace(ranks);
   let next = 0;
   return values.map((value, row) => (takesPart(value, row) ? ranks[next++] : 0));
 }
 
-/** A cut into `k` clusters. Rows with the label `UNSEEN` take no part. */
+/** A cut into `k` clusters. Rows with the label `NO_CLUSTER` take no part. */
 export interface Cut {
-  labels: Uint8Array;
+  labels: Labels;
   k: number;
 }
 
@@ -138,19 +139,23 @@ function compareSurvival({ times, seen }: Survival, answer: Cut): Comparison {
   };
 }
 
-/** Each annotation against the `answer`, and against the `cuts` at every k, which leave out the same rows. */
+/**
+ * Each annotation against the `answer`, and against the `cuts` at every k, which leave out the same rows. Unless it is
+ * `thorough`, a large cross-table is simulated fewer times.
+ */
 export function associate(
   annotations: (Annotation | Survival)[],
   answer: Cut,
   cuts: Cut[],
   seed: number,
+  thorough = false,
 ): Association[] {
   const comparisons = annotations.map((each) => {
     if ("times" in each) return compareSurvival(each, answer);
     return "codes" in each ? compareLevels(each.levels, each.codes) : compareNumbers(each.values, answer);
   });
   const testAll = (cut: Cut, simulation: Omit<Simulation, "seed">): AdjustedTest[] => {
-    const tests = comparisons.map(({ test }) => test(cut, { ...simulation, seed }));
+    const tests = comparisons.map(({ test }) => test(cut, { ...simulation, seed, thorough }));
     const adjusted = adjust(tests.map(({ p, safe }) => safe ?? p));
     return tests.map(({ test, p, safe: _, ...rest }, at) => ({ test, p, adjusted: adjusted[at], ...rest }));
   };

@@ -9,12 +9,17 @@ const MOST_TABLES = 1e6;
 const TIE = 1e-7;
 /** Drawing a cell's count takes about as long as placing so many items. */
 const ITEMS_PER_CELL = 15;
+/** A simulation places about this many items, which takes a second or so, but draws at least `LEAST_DRAWS` tables. */
+const MOST_ITEMS = 1e8;
+const LEAST_DRAWS = 199;
 
 /** Up to `draws` random tables are drawn, until `hits` of them are no more likely than the one seen. */
 export interface Simulation {
   seed: number;
   draws: number;
   hits: number;
+  /** Whether that holds however large the table is. Otherwise both fall in proportion. */
+  thorough?: boolean;
 }
 
 /** A cross-table with no empty row or column, and their totals. */
@@ -141,11 +146,15 @@ function byItems(rows: number[], columns: Int32Array, random: Random): Draw {
 }
 
 /** Besag and Clifford's (1991) sequential p-value, which needs few draws where it is large. */
-function simulate(table: CrossTable, observed: number, { seed, draws, hits }: Simulation): number {
+function simulate(table: CrossTable, observed: number, asked: Simulation): number {
   const rows = table.rows.toSorted((a, b) => a - b);
   const columns = Int32Array.from(table.columns).sort().reverse();
-  const isThin = sum(rows.slice(0, -1)) < ITEMS_PER_CELL * (rows.length - 1) * (columns.length - 1);
-  const draw = (isThin ? byItems : byCells)(rows, columns, new Random(seed, "cross-table"));
+  const [items, cells] = [sum(rows.slice(0, -1)), (rows.length - 1) * (columns.length - 1)];
+  const isThin = items < ITEMS_PER_CELL * cells;
+  const afforded = Math.max(LEAST_DRAWS, Math.floor(MOST_ITEMS / Math.min(items, ITEMS_PER_CELL * cells)));
+  const draws = asked.thorough ? asked.draws : Math.min(asked.draws, afforded);
+  const hits = Math.ceil((asked.hits * draws) / asked.draws);
+  const draw = (isThin ? byItems : byCells)(rows, columns, new Random(asked.seed, "cross-table"));
   let found = 0;
   for (let drawn = 1; drawn <= draws; drawn++)
     if (draw() >= observed - TIE && ++found === hits) return hits / drawn;

@@ -1,5 +1,5 @@
 // Survival by cluster: the log-rank test, and Kaplan and Meier's curves.
-import { UNSEEN } from "../core/partition.ts";
+import { type Labels, NO_CLUSTER } from "../core/partition.ts";
 import { chiSquaredTail } from "../linalg/chi-squared.ts";
 import { meanOf, sum } from "../linalg/statistics.ts";
 import { NO_TEST, type Test } from "./significance.ts";
@@ -31,9 +31,9 @@ export interface SurvivalCurve {
   points: { time: number; atRisk: number; survival: number; censored: number }[];
 }
 
-export function sortFollowUp(times: Float64Array, seen: Float64Array, labels: Uint8Array): FollowUp {
+export function sortFollowUp(times: Float64Array, seen: Float64Array, labels: Labels): FollowUp {
   const rows = Uint32Array.from(times.keys())
-    .filter((row) => !Number.isNaN(times[row] + seen[row]) && labels[row] !== UNSEEN)
+    .filter((row) => !Number.isNaN(times[row] + seen[row]) && labels[row] !== NO_CLUSTER)
     .sort((a, b) => times[a] - times[b]);
   const sorted = Float64Array.from(rows, (row) => times[row]);
   const tie = TIE * meanOf(sorted.filter((time, at) => time !== sorted[at - 1]).map(Math.abs));
@@ -42,14 +42,14 @@ export function sortFollowUp(times: Float64Array, seen: Float64Array, labels: Ui
   return { rows, events, times: ends.map((_, at) => sorted[ends[at - 1] ?? 0]), ends };
 }
 
-function sizesOf({ rows }: FollowUp, labels: Uint8Array, k: number): Float64Array {
+function sizesOf({ rows }: FollowUp, labels: Labels, k: number): Float64Array {
   const sizes = new Float64Array(k);
   for (const row of rows) sizes[labels[row]]++;
   return sizes;
 }
 
 /** Per cluster, its events and those expected of it. Per two, the covariance of the differences, with its sign changed. */
-function countEvents(followUp: FollowUp, labels: Uint8Array, k: number) {
+function countEvents(followUp: FollowUp, labels: Labels, k: number) {
   const { rows, events, ends } = followUp;
   const atRisk = sizesOf(followUp, labels, k);
   const [observed, expected, exposure] = [0, 1, 2].map(() => new Float64Array(k));
@@ -111,7 +111,7 @@ function likelihoodRatio(
 }
 
 /** `safe` is `p`, or where that is rough, one that holds for small clusters too. */
-export function testLogRank(followUp: FollowUp, labels: Uint8Array, k: number): Test & { safe?: number } {
+export function testLogRank(followUp: FollowUp, labels: Labels, k: number): Test & { safe?: number } {
   const { observed, expected, shared } = countEvents(followUp, labels, k);
   const [statistic, freedom] = quadraticForm(
     observed.map((count, at) => count - expected[at]),
@@ -144,7 +144,7 @@ function thin(points: SurvivalCurve["points"]): SurvivalCurve["points"] {
   return [...kept, points[points.length - 1]];
 }
 
-export function survivalCurves(followUp: FollowUp, labels: Uint8Array, k: number): SurvivalCurve[] {
+export function survivalCurves(followUp: FollowUp, labels: Labels, k: number): SurvivalCurve[] {
   const { rows, events, times, ends } = followUp;
   const curves = Array.from(sizesOf(followUp, labels, k), (size) => ({
     rows: size,

@@ -1,4 +1,5 @@
 // The features that set each cluster apart. They get no p-values: the clusters were made from them.
+import type { Labels } from "../core/partition.ts";
 import { SUM_SCALE } from "../linalg/statistics.ts";
 import type { Table } from "../prepare/table.ts";
 import { originalsOf } from "./originals.ts";
@@ -29,11 +30,11 @@ function trim(markers: Ranked[]): Ranked[] {
 }
 
 /** Per cluster of `k`, its markers by falling AUC. Rows with a label from `k` up take no part. */
-export function findMarkers(table: Table, labels: Uint8Array, k: number): Marker[][] {
+export function findMarkers(table: Table, labels: Labels, k: number): Marker[][] {
   const lists = Array.from({ length: k }, (): Ranked[] => []);
   if (k < 2 || table.recipe.settings.distance === "precomputed") return lists;
   const ranks = new RankSums(table.rows, k);
-  const sums = new Float64Array(256);
+  const sums = new Float64Array(k);
   const isWide = (table.unreduced ?? table).columns > 2 * k * LISTED.high;
   for (const { name, values } of originalsOf(
     table,

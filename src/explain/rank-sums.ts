@@ -1,5 +1,6 @@
 // Per group, the sum of its values' ranks. Markers need that of every column, so the values are not sorted by
 // comparison but spread over as many buckets as there are values, which takes linear time.
+import type { Labels } from "../core/partition.ts";
 
 /** Up to this many values are ranked by comparing every two. */
 const FEW = 12;
@@ -10,18 +11,18 @@ export class RankSums {
   readonly sums: Float64Array;
   /** Two of each: the values are spread from one into the other. */
   readonly #values: Float64Array[];
-  readonly #groups: Uint8Array[];
+  readonly #groups: Labels[];
   readonly #buckets: Uint32Array;
 
   constructor(capacity: number, groups: number) {
     [this.counts, this.sums] = [new Float64Array(groups), new Float64Array(groups)];
     this.#values = [new Float64Array(capacity), new Float64Array(capacity)];
-    this.#groups = [new Uint8Array(capacity), new Uint8Array(capacity)];
+    this.#groups = [new Uint16Array(capacity), new Uint16Array(capacity)];
     this.#buckets = new Uint32Array(capacity);
   }
 
   /** Ranks the values that are not NaN and whose group is one of those counted. Gives their number. */
-  rank(values: Float64Array, groupOf: Uint8Array): number {
+  rank(values: Float64Array, groupOf: Labels): number {
     const [[kept], [groups], { counts }] = [this.#values, this.#groups, this];
     counts.fill(0);
     this.sums.fill(0);

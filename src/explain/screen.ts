@@ -1,5 +1,6 @@
 // Among thousands of features, few can be markers. A histogram per cluster bounds each AUC in one pass, so that only
 // the features that might be listed have to be ranked.
+import type { Labels } from "../core/partition.ts";
 import { sortedValues } from "../linalg/statistics.ts";
 import type { Table } from "../prepare/table.ts";
 import { originalsOf } from "./originals.ts";
@@ -9,7 +10,7 @@ const BINS = 512;
 const SLACK = 1e-9;
 
 /** At `label · BINS + bin`, how many values there are. Bin 0 holds the least value alone, as most counts are zero. */
-function fillHistograms(values: Float64Array, labels: Uint8Array, counts: Uint32Array): void {
+function fillHistograms(values: Float64Array, labels: Labels, counts: Uint32Array): void {
   let least = Number.POSITIVE_INFINITY;
   let most = Number.NEGATIVE_INFINITY;
   for (let row = 0; row < values.length; row++) {
@@ -19,6 +20,7 @@ function fillHistograms(values: Float64Array, labels: Uint8Array, counts: Uint32
   const scale = Math.min((BINS - 2) / (most - least), Number.MAX_VALUE) || 0;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
+    if (labels[row] * BINS >= counts.length) continue;
     if (value > least) counts[labels[row] * BINS + 1 + (((value - least) * scale) | 0)]++;
     else if (value === least) counts[labels[row] * BINS]++;
   }
@@ -47,14 +49,14 @@ function addBounds(counts: Uint32Array, bounds: { lows: number[]; highs: number[
 /** The features that may be among a cluster's `high` of highest AUC or `low` of lowest. */
 export function screenFeatures(
   table: Table,
-  labels: Uint8Array,
+  labels: Labels,
   k: number,
   { high, low }: { high: number; low: number },
 ): Set<number> {
   const bounds = Array.from({ length: k }, () => ({ lows: [] as number[], highs: [] as number[] }));
-  const counts = new Uint32Array(256 * BINS);
+  const counts = new Uint32Array(k * BINS);
   for (const { values } of originalsOf(table)) {
-    fillHistograms(values, labels, counts.fill(0, 0, k * BINS));
+    fillHistograms(values, labels, counts.fill(0));
     addBounds(counts, bounds);
   }
   const kept = new Set<number>();

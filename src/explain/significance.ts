@@ -1,4 +1,5 @@
 // Tests of whether something differs between clusters.
+import type { Labels } from "../core/partition.ts";
 import { chiSquaredTail } from "../linalg/chi-squared.ts";
 import { sum } from "../linalg/statistics.ts";
 import { type Simulation, testFisher } from "./fisher.ts";
@@ -28,7 +29,8 @@ function cramersV(statistic: number, total: number, rows: number, columns: numbe
 /** Pearson's test, without a correction, or Fisher's where an expected count is too small for it. */
 export function testCrossTable(counts: number[][], simulation: Simulation): Test {
   const filled = counts.filter((row) => sum(row) > 0);
-  const cells = filled.map((row) => row.filter((_, at) => filled.some((other) => other[at] > 0)));
+  const isUsed = filled[0]?.map((_, at) => filled.some((row) => row[at] > 0));
+  const cells = filled.map((row) => row.filter((_, at) => isUsed[at]));
   if (cells.length < 2 || cells[0].length < 2) return NO_TEST;
   const [rows, columns] = [cells.map(sum), cells[0].map((_, at) => sum(cells.map((row) => row[at])))];
   const total = sum(rows);
@@ -45,7 +47,7 @@ export function testCrossTable(counts: number[][], simulation: Simulation): Test
 }
 
 /** Kruskal and Wallis's test, corrected for ties, of the rows that have a rank above 0. */
-export function testRanks(ranks: Float64Array, labels: Uint8Array, k: number): Test {
+export function testRanks(ranks: Float64Array, labels: Labels, k: number): Test {
   const total = ranks.reduce((count, rank) => count + Number(rank > 0), 0);
   const [counts, offsets] = [new Float64Array(k), new Float64Array(k)];
   let squares = 0;

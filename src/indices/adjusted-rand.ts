@@ -1,6 +1,7 @@
 import { fromSquares } from "../../wasm/common/from-squares.ts";
+import { LIMITS } from "../core/limits.ts";
 import { inputError } from "../core/messages.ts";
-import { encodeLabels, type Label, UNSEEN } from "../core/partition.ts";
+import { encodeLabels, type Label, type Labels, NO_CLUSTER, UNSEEN } from "../core/partition.ts";
 
 /** The rows whose class is known, class by class. */
 export interface Classes {
@@ -29,11 +30,14 @@ interface Tallies {
   sizes: Int32Array;
 }
 
-const byteTallies: Tallies = { cells: new Int32Array(256), sizes: new Int32Array(256) };
+const clusterTallies: Tallies = {
+  cells: new Int32Array(LIMITS.clusters),
+  sizes: new Int32Array(LIMITS.clusters),
+};
 
 /** The index between labels and classes, on the rows that have a class and another label than `skip`. */
 function compare(
-  labels: Uint8Array | Int32Array,
+  labels: Uint8Array | Labels | Int32Array,
   skip: number,
   { rows, ends }: Classes,
   { cells, sizes }: Tallies,
@@ -57,6 +61,7 @@ function compare(
     const byRow = end - start < kinds;
     for (let at = 0; at < (byRow ? end - start : kinds); at++) {
       const label = byRow ? labels[rows[start + at]] : at;
+      if (label === skip) continue;
       cellSquares += cells[label] * cells[label];
       sizes[label] += cells[label];
       cells[label] = 0;
@@ -71,9 +76,9 @@ function compare(
   return fromSquares(cellSquares, classSquares, labelSquares, total);
 }
 
-/** The index between a partition and classes, on the rows that it saw and whose class is known. */
-export function againstClasses(labels: Uint8Array, classes: Classes): number {
-  return compare(labels, UNSEEN, classes, byteTallies);
+/** The index between a member or a cut and classes, on the rows that it labels and whose class is known. */
+export function againstClasses(labels: Uint8Array | Labels, classes: Classes): number {
+  return compare(labels, labels instanceof Uint8Array ? UNSEEN : NO_CLUSTER, classes, clusterTallies);
 }
 
 /**

@@ -5,7 +5,7 @@ import type { Folder } from "../platform/folder.ts";
 import { bytesOf, digest, fingerprint } from "./fingerprint.ts";
 import { differenceOf, type Grown, grow } from "./grow.ts";
 import type { Outcome, Plan, PlannedInput } from "./plan.ts";
-import { readStored, type StoredPlan, storedPlan, storedRun, writeStored } from "./stored.ts";
+import { EARLIER_RULES, readStored, type StoredPlan, storedPlan, storedRun, writeStored } from "./stored.ts";
 
 const RUNS = "runs";
 const PLAN = `${RUNS}/plan.json`;
@@ -124,8 +124,11 @@ export class Store {
     }
     if (!stored) return null;
     const outcome = stored.outcome as unknown as Outcome;
-    if (stored.formatVersion === 1 && this.#plan.tasks[run].method === "auto") {
-      outcome.warnings.push(warning("doubtful-runs")`k was chosen by the default rule of stablek 0.1.0, which
+    const release = EARLIER_RULES[stored.formatVersion];
+    if (release && this.#plan.tasks[run].method === "auto") {
+      outcome.warnings.push(warning(
+        "doubtful-runs",
+      )`k was chosen by the default rule of stablek ${release}, which
         has been replaced. To run everything by today's, give ${option("out")} another folder.`);
     }
     return outcome;

@@ -6,8 +6,11 @@ import type { PlannedRun } from "./plan.ts";
 
 // The JSON files of a store.
 
-/** Version 1 held warnings as sentences, its runs shared one `method`, and its `auto` was another rule. */
-const FORMAT_VERSION = 2;
+/** Version 1 held warnings as sentences, and its runs shared one `method`. */
+const FORMAT_VERSION = 3;
+
+/** Per format version whose `auto` was another rule than today's, the release that wrote it. */
+export const EARLIER_RULES: Partial<Record<number, string>> = { 1: "0.1.0", 2: "0.2.0" };
 
 const whole = v.pipe(v.number(), v.integer(), v.minValue(0));
 const maybe = v.nullable(v.number());

@@ -39,25 +39,31 @@ export function ritzVectors(basis: Float64Array[], images: Float64Array[], count
   );
 }
 
-/** The `count` directions in which `vectors` reach furthest from the origin, by Lanczos's method. */
-export function leadingDirections(
-  vectors: Float64Array[],
+/** The `count` leading eigenvectors of the symmetric matrix that `times` multiplies by, by Lanczos's method. */
+export function leadingEigenvectors(
+  times: (vector: Float64Array) => Float64Array,
+  length: number,
   count: number,
   spare = SPARE_VECTORS,
 ): Float64Array[] {
   const random = new Random(0, "components");
-  const { length } = vectors[0];
-  const rows = new Span(length, vectors.length);
-  for (const vector of vectors) rows.add(vector);
   const size = Math.min(length, 2 * count + spare);
   const basis = new Span(length, size);
   const images: Float64Array[] = [];
   while (images.length < size) {
     let next = images.at(-1);
     while (!next || !basis.extend(next)) next = new Float64Array(length).map(() => random.normal());
-    images.push(rows.project(basis.vectors[images.length]));
+    images.push(times(basis.vectors[images.length]));
   }
   return ritzVectors(basis.vectors, images, Math.min(count, length));
+}
+
+/** The `count` directions in which `vectors` reach furthest from the origin. */
+export function leadingDirections(vectors: Float64Array[], count: number): Float64Array[] {
+  const { length } = vectors[0];
+  const rows = new Span(length, vectors.length);
+  for (const vector of vectors) rows.add(vector);
+  return leadingEigenvectors((vector) => rows.project(vector), length, count);
 }
 
 export function principalAxes(matrix: Matrix, count: number): Axes {

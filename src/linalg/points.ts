@@ -49,8 +49,8 @@ export function pickPoints(points: Float32Array, columns: number, rows: ArrayLik
 
 /** The mean point and the size of each of `count` groups. A row with a larger label is in none. */
 export function groupMeans(
-  { points, columns }: { points: Float32Array; columns: number },
-  labels: Uint8Array | Uint32Array,
+  { points, columns }: { points: Float32Array | Float64Array; columns: number },
+  labels: Uint8Array | Uint16Array | Uint32Array,
   count: number,
 ): { means: Float32Array; sizes: Uint32Array } {
   const sums = new Float64Array(count * columns);

@@ -1,4 +1,4 @@
-import type { Group, Partitions } from "../core/partition.ts";
+import type { Partitions } from "../core/partition.ts";
 
 /** The partitions that a consensus is made of. The first `ensembleSize` are the first ensemble, and so on. */
 export interface Members {
@@ -7,11 +7,6 @@ export interface Members {
   ks: Uint8Array;
   /** Whether some labels are `UNSEEN`. */
   unseen: boolean;
-  /**
-   * The members whose clusters are the cells of centres among the features, where not all are. Confidence is
-   * measured on these, since only they can be asked of new rows.
-   */
-  plain?: Group;
   /** How many members stopped at the iteration cap. */
   capped: number;
 }

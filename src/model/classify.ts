@@ -1,4 +1,4 @@
-import type { Anchors, Backend, Labelled } from "../backend/backend.ts";
+import type { Backend, Labelled } from "../backend/backend.ts";
 import type { Matrix } from "../core/matrix.ts";
 import type { Step } from "../core/progress.ts";
 import { toPoints } from "../linalg/points.ts";
@@ -10,8 +10,7 @@ export function classify(
   classifier: Classifier,
   features: Matrix,
   step: Step,
-  anchors?: Anchors,
 ): Promise<Labelled> {
   const points = toPoints(features, classifier.conditioning, classifier.features);
-  return backend.label(points, { ...classifier, anchors }, step);
+  return backend.label(points, classifier, step);
 }

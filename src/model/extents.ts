@@ -1,8 +1,10 @@
 // How far each cluster reaches, and so whether new rows are like those that a model was fitted on. Members cannot
 // tell: a centre's cell has no outer edge, so they agree on a row however strange it is.
+
 import { count } from "../core/format.ts";
 import type { Matrix } from "../core/matrix.ts";
 import { type Message, warning } from "../core/messages.ts";
+import type { Labels } from "../core/partition.ts";
 import { groupMeans, toPoints } from "../linalg/points.ts";
 import { meanOf, quantile } from "../linalg/statistics.ts";
 import type { Classifier, Extents } from "./classifier.ts";
@@ -76,7 +78,7 @@ export function judgeRows(
   classifier: Classifier,
   extents: Extents,
   features: Matrix,
-  { labels, confidence }: { labels: Uint8Array; confidence: Float64Array },
+  { labels, confidence }: { labels: Labels; confidence: Float64Array },
   hasComponents: boolean,
 ): { outliers: number[]; messages: Message[] } {
   const { k, features: kept } = classifier;

@@ -1,40 +1,57 @@
+// Makes the classifier of a clustering: prototypes for the labels, and centres for the confidence.
 import type { Conditioning } from "../core/condition.ts";
 import { type Matrix, pickColumns } from "../core/matrix.ts";
-import { countLabels, type Partitions, partitionAt, rangeGroup } from "../core/partition.ts";
+import {
+  countLabels,
+  type Labels,
+  type Partitions,
+  partitionAt,
+  pickLabels,
+  rangeGroup,
+  wholeGroup,
+} from "../core/partition.ts";
 import { groupMeans } from "../linalg/points.ts";
 import type { Classifier } from "./classifier.ts";
 import { measureExtents } from "./extents.ts";
-import { keepMembers, keepRows } from "./kept-members.ts";
-import { choosePrototypes, type Training } from "./prototypes.ts";
+import { type Centres, keepCentres, keepMembers, MOST_CENTRES, measureCentres } from "./kept-members.ts";
+import { choosePrototypes, shareRepeated, type Training } from "./prototypes.ts";
+import { drawTrainingRows, pickTraining } from "./training-rows.ts";
 
 /** The numbers in a model's points. As base64 they take 35 MB, which leaves room for the columns' recipe. */
 const MOST_NUMBERS = 6_500_000;
-/** The members' centres that a model keeps: each costs every new row a distance. */
-const MOST_CENTRES = 1024;
 
 /** A clustering, as a model is made from it. */
 export interface TrainingRun {
   /** The training rows, conditioned. */
   data: Matrix;
   conditioning: Conditioning;
-  labels: Uint8Array;
+  /** Every row has a cluster, and every cluster a row. */
+  labels: Labels;
   k: number;
-  /** The members that the confidence of new rows may be measured on. */
-  members: Partitions;
+  /** The members that the confidence of new rows may be measured on, or ready centres, which are all kept. */
+  members: Partitions | Centres;
   /** False if the members' clusters may have any shape, so that their centres say little of them. */
   convex?: boolean;
+  /** Whether prototypes are chosen among all the rows, however long that takes. */
+  thorough?: boolean;
 }
 
 export interface FittedClassifier {
   classifier: Classifier;
-  /** The share of the training labels that it gives again. */
+  /** The share of the training labels that it gives again. Of a large table, this is estimated. */
   repeated: number;
 }
 
+/** The centres that a model cannot do without: those of its first member. */
+function leastCentres({ members, k }: TrainingRun): number {
+  return "centres" in members ? members.consensus.length / k : countLabels(partitionAt(members, 0));
+}
+
 /** All features, or if they would leave room for too few points, those that vary most between the clusters. */
-function chooseFeatures({ data, labels, k, members }: TrainingRun, mostNumbers: number): Uint32Array {
+function chooseFeatures(clustering: TrainingRun, mostNumbers: number): Uint32Array {
+  const { data, labels, k } = clustering;
   const all = rangeGroup(0, data.columns);
-  const room = Math.floor(mostNumbers / (3 * k + 2 * countLabels(partitionAt(members, 0))));
+  const room = Math.floor(mostNumbers / (3 * k + 2 * leastCentres(clustering)));
   if (data.columns <= room) return all;
   const { means } = groupMeans({ points: new Float32Array(data.data), columns: data.columns }, labels, k);
   const spread = Float64Array.from(all, (column) => {
@@ -57,24 +74,47 @@ function findReach({ points, columns }: Training): number {
   return 2 * Math.sqrt(largest);
 }
 
-/** Makes the classifier of a clustering. */
+/** Ready centres, in the model's `features`. */
+function inFeatures(ready: Centres, columns: number, features: Uint32Array): Centres {
+  const width = features.length;
+  const centres = new Float32Array((ready.centres.length / columns) * width).map(
+    (_, at) => ready.centres[Math.floor(at / width) * columns + features[at % width]],
+  );
+  return { ...ready, centres };
+}
+
+/** Sizes, means and extents are those of all the rows. Prototypes and members' centres may come from fewer. */
 export function fitClassifier(clustering: TrainingRun, mostNumbers = MOST_NUMBERS): FittedClassifier {
   const { data, conditioning, labels, k, members } = clustering;
   const features = chooseFeatures(clustering, mostNumbers);
   const columns = features.length;
   const points = new Float32Array((columns < data.columns ? pickColumns(data, features) : data).data);
-  const training = { points, columns, labels, k };
-  // Labels come first: the prototypes may take all the room but that of one member.
-  const room = Math.floor(mostNumbers / columns) - k;
-  const { prototypes, clusters, repeated } = choosePrototypes(
-    training,
-    room - countLabels(partitionAt(members, 0)),
-  );
-  const keep = k > 1 && clustering.convex === false ? keepRows : keepMembers;
-  const kept = keep(training, members, k > 1 ? Math.min(MOST_CENTRES, room - clusters.length) : 0);
+  const all = { points, columns, labels, k };
   const sizes = new Uint32Array(k);
   for (let row = 0; row < labels.length; row++) sizes[labels[row]]++;
-  const reach = findReach(training);
+  const extents = measureExtents(all);
+  const drawn = clustering.thorough ? null : drawTrainingRows(labels, sizes);
+  const training = drawn ? pickTraining(all, drawn.trained) : all;
+
+  // Labels come first: the prototypes may take all the room but that of one member.
+  const room = Math.floor(mostNumbers / columns) - k;
+  const chosen = choosePrototypes(training, extents.means, room - leastCentres(clustering));
+  const { prototypes, clusters } = chosen;
+  const others = drawn
+    ? shareRepeated(pickTraining(all, drawn.tested), prototypes, clusters)
+    : chosen.repeated;
+  const repeated =
+    chosen.repeated + (others - chosen.repeated) * (1 - training.labels.length / labels.length);
+
+  const keep = (): ReturnType<typeof keepMembers> => {
+    if ("centres" in members) return keepCentres(inFeatures(members, data.columns, features), k);
+    const own = drawn ? pickLabels(members, wholeGroup(members), drawn.trained) : members;
+    const left = k > 1 ? Math.min(MOST_CENTRES, room - clusters.length) : 0;
+    return k > 1 && clustering.convex === false
+      ? keepCentres(measureCentres(training, own, left), k)
+      : keepMembers(training, own, left);
+  };
+  const reach = findReach(all);
   return {
     classifier: {
       k,
@@ -83,9 +123,9 @@ export function fitClassifier(clustering: TrainingRun, mostNumbers = MOST_NUMBER
       features,
       prototypes,
       prototypeClusters: clusters,
-      ...kept,
+      ...keep(),
       reach,
-      extents: measureExtents(training),
+      extents,
     },
     repeated,
   };

@@ -1,8 +1,21 @@
 // What a model keeps of the members, for the confidence of new rows.
-import { countLabels, type Partitions, partitionAt, UNSEEN } from "../core/partition.ts";
+import { countLabels, type Labels, type Partitions, partitionAt, UNSEEN } from "../core/partition.ts";
 import { groupMeans, joinPoints, pickPoints } from "../linalg/points.ts";
 import type { Classifier } from "./classifier.ts";
 import type { Training } from "./prototypes.ts";
+
+/** The centres that a model keeps: each costs every new row a distance. */
+export const MOST_CENTRES = 1024;
+
+/** Points that stand for all the members: a new row gets the consensus of the nearest. */
+export interface Centres {
+  /** Conditioned rows, one after another. */
+  centres: Float32Array;
+  /** At `centre · k + c`, the centre's mean consensus with cluster c. */
+  consensus: Float32Array;
+}
+
+type Kept = Pick<Classifier, "centres" | "memberSizes" | "shares">;
 
 /** At `label · k + c`, the share of cluster c's rows that have that label in the member, of those that it saw. */
 function sharesOf({ labels, k }: Training, member: Uint8Array): Float64Array {
@@ -32,11 +45,7 @@ function describeMember(
 }
 
 /** The first member, and those after it that fit in `room` centres. */
-export function keepMembers(
-  training: Training,
-  members: Partitions,
-  room: number,
-): Pick<Classifier, "centres" | "memberSizes" | "shares"> {
+export function keepMembers(training: Training, members: Partitions, room: number): Kept {
   const kept: ReturnType<typeof describeMember>[] = [];
   for (let at = 0, left = room; at < members.count; at++) {
     left -= countLabels(partitionAt(members, at));
@@ -50,22 +59,20 @@ export function keepMembers(
   };
 }
 
-/**
- * One member that stands for all. Its centres are rows from every cluster, and its shares are their consensus with each
- * cluster, so a new row gets the consensus of the nearest.
- */
-export function keepRows(
-  training: Training,
-  members: Partitions,
-  room: number,
-): ReturnType<typeof keepMembers> {
-  const { points, columns, labels, k } = training;
+/** Up to `room` rows to serve as centres, but at least one of each cluster. `NO_CLUSTER` has none. */
+export function rowsForCentres(labels: Labels, k: number, room = MOST_CENTRES): number[] {
   const rowsOf = Array.from({ length: k }, (): number[] => []);
-  for (const [row, label] of labels.entries()) rowsOf[label].push(row);
-  const rows = rowsOf.flatMap((own) => {
+  for (let row = 0; row < labels.length; row++) rowsOf[labels[row]]?.push(row);
+  return rowsOf.flatMap((own) => {
     const length = Math.min(own.length, 1 + Math.floor((Math.max(0, room - k) * own.length) / labels.length));
     return Array.from({ length }, (_, at) => own[Math.floor((at * own.length) / length)]);
   });
+}
+
+/** Rows from every cluster as centres, with their consensus among `members`. */
+export function measureCentres(training: Training, members: Partitions, room: number): Centres {
+  const { points, columns, labels, k } = training;
+  const rows = rowsForCentres(labels, k, room);
   const sums = new Float32Array(rows.length * k);
   const seen = new Uint32Array(rows.length);
   for (let at = 0; at < members.count; at++) {
@@ -80,7 +87,11 @@ export function keepRows(
   }
   return {
     centres: pickPoints(points, columns, rows),
-    memberSizes: Uint32Array.of(rows.length),
-    shares: sums.map((sum, at) => sum / (seen[Math.floor(at / k)] || 1)),
+    consensus: sums.map((sum, at) => sum / (seen[Math.floor(at / k)] || 1)),
   };
+}
+
+/** Centres as one member, whose shares are their consensus. */
+export function keepCentres({ centres, consensus }: Centres, k: number): Kept {
+  return { centres, memberSizes: Uint32Array.of(consensus.length / k), shares: consensus };
 }

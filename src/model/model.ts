@@ -8,8 +8,8 @@ import type { FittedClassifier } from "./fit.ts";
 /** What `model.json` holds: all that `predict` needs. `docs/predict.md` describes the fields. */
 export interface Model {
   format: "stablek-model";
-  /** Version 1 has no `extents`, and none of the recipe's newer steps. */
-  formatVersion: 1 | 2;
+  /** Version 1 has no `extents`, and none of the recipe's newer steps. Before version 3, `prototypeClusters` are bytes. */
+  formatVersion: 1 | 2 | 3;
   k: number;
   /** The share of the training rows' labels that the model gives again. */
   repeated: number;
@@ -77,7 +77,7 @@ export function toModel({ classifier: from, repeated }: FittedClassifier, recipe
     shares: toBase64(from.shares),
     ...(extents && { extents: toBase64(joinPoints([extents.means, extents.spreads, extents.reaches])) }),
   };
-  const model = { format: "stablek-model", formatVersion: 2, k, repeated, recipe, classifier } as const;
+  const model = { format: "stablek-model", formatVersion: 3, k, repeated, recipe, classifier } as const;
   return { ...model, checksum: checksumOf(model) };
 }
 

@@ -12,8 +12,8 @@ const header = v.object({ format: v.literal("stablek-model"), formatVersion: v.n
 
 const schema: v.GenericSchema<unknown, Model> = v.object({
   format: v.literal("stablek-model"),
-  formatVersion: v.picklist([1, 2]),
-  k: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(LIMITS.kMax)),
+  formatVersion: v.picklist([1, 2, 3]),
+  k: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(LIMITS.clusters)),
   repeated: v.number(),
   recipe: recipeSchema,
   classifier: v.object({
@@ -52,8 +52,9 @@ function toExtents(values: Float32Array, k: number): Extents {
   };
 }
 
-function decode({ k, classifier: stored }: Model): Classifier {
+function decode({ formatVersion, k, classifier: stored }: Model): Classifier {
   try {
+    const clusters = bytesOf(stored.prototypeClusters);
     return {
       k,
       sizes: new Uint32Array(bytesOf(stored.sizes)),
@@ -61,7 +62,9 @@ function decode({ k, classifier: stored }: Model): Classifier {
       reach: stored.reach,
       features: new Uint32Array(bytesOf(stored.features)),
       prototypes: new Float32Array(bytesOf(stored.prototypes)),
-      prototypeClusters: new Uint8Array(bytesOf(stored.prototypeClusters)),
+      prototypeClusters: new Uint16Array(
+        formatVersion < 3 ? new Uint8Array(clusters) : new Uint16Array(clusters),
+      ),
       centres: new Float32Array(bytesOf(stored.centres)),
       memberSizes: new Uint32Array(bytesOf(stored.memberSizes)),
       shares: new Float32Array(bytesOf(stored.shares)),
@@ -96,9 +99,9 @@ export function parseModel(stored: unknown): { classifier: Classifier; recipe: R
     throw inputError("bad-model")`This is no stablek model. Give the model.json that "stablek run
       ${option("out")}" writes.`;
   }
-  if (stored.formatVersion > 2) {
+  if (stored.formatVersion > 3) {
     throw inputError("bad-model")`The model has format version ${stored.formatVersion}, and this stablek
-      reads versions 1 and 2. Update stablek.`;
+      reads versions 1 to 3. Update stablek.`;
   }
   const parsed = v.safeParse(schema, stored, { abortEarly: true });
   if (!parsed.success) throw damagedModel(`${v.getDotPath(parsed.issues[0])} is missing or wrong`);

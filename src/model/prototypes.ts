@@ -1,5 +1,6 @@
+import type { Labels } from "../core/partition.ts";
 import { Locator, rowsPerCall } from "../linalg/locator.ts";
-import { groupMeans, joinPoints } from "../linalg/points.ts";
+import { joinPoints } from "../linalg/points.ts";
 
 /** The share of rows that the means may label wrongly while the clusters still count as round. */
 const MISSED_BY_MEANS = 0.02;
@@ -10,7 +11,7 @@ const TRACING_ROWS = 1024;
 export interface Training {
   points: Float32Array;
   columns: number;
-  labels: Uint8Array;
+  labels: Labels;
   k: number;
 }
 
@@ -19,22 +20,23 @@ class Prototypes {
   readonly parts: Float32Array[] = [];
   readonly clusters: number[] = [];
   /** Per row, the cluster of its nearest prototype, and the squared distance to it. */
-  readonly given: Uint8Array;
+  readonly given: Labels;
   readonly least: Float32Array;
   readonly #training: Training;
 
   constructor(training: Training) {
     this.#training = training;
-    this.given = new Uint8Array(training.labels.length);
+    this.given = new Uint16Array(training.labels.length);
     this.least = new Float32Array(training.labels.length).fill(Number.POSITIVE_INFINITY);
   }
 
+  /** `added` holds a point for each of `clusters`, in any number of parts. */
   add(added: Float32Array[], clusters: number[]): void {
-    if (added.length === 0) return;
+    if (clusters.length === 0) return;
     const { given, least } = this;
     const { points, columns } = this.#training;
     const locator = new Locator(joinPoints(added), columns);
-    const chunk = rowsPerCall(columns, added.length);
+    const chunk = rowsPerCall(columns, clusters.length);
     for (let first = 0; first < given.length; first += chunk) {
       const { nearest, distances } = locator.locate(
         points.subarray(first * columns, (first + chunk) * columns),
@@ -45,10 +47,8 @@ class Prototypes {
         given[first + at] = clusters[nearest[at]];
       }
     }
-    for (const [at, point] of added.entries()) {
-      this.parts.push(point);
-      this.clusters.push(clusters[at]);
-    }
+    for (const part of added) this.parts.push(part);
+    for (const cluster of clusters) this.clusters.push(cluster);
   }
 
   /** Adds `count` of the given training rows, evenly spaced among them. */
@@ -70,9 +70,8 @@ class Prototypes {
 }
 
 /** The clusters' means if they nearly suffice; otherwise rows that trace the shapes, and the means that help. */
-function seedPrototypes(training: Training, most: number): Prototypes {
+function seedPrototypes(training: Training, means: Float32Array, most: number): Prototypes {
   const { columns, labels, k } = training;
-  const { means } = groupMeans(training, labels, k);
   const meanOf = (cluster: number): Float32Array =>
     means.subarray(cluster * columns, (cluster + 1) * columns);
   const clusters = [...Array(k).keys()];
@@ -96,13 +95,15 @@ function seedPrototypes(training: Training, most: number): Prototypes {
 
 /**
  * Chooses at most `most` prototypes so that each training row is nearest to one of its own cluster, by adding
- * rows that are labelled wrongly (Hart's condensed nearest neighbour). `repeated` is the share that end up right.
+ * to the clusters' `means` the rows that are labelled wrongly (Hart's condensed nearest neighbour). `repeated` is the
+ * share that end up right.
  */
 export function choosePrototypes(
   training: Training,
+  means: Float32Array,
   most: number,
-): { prototypes: Float32Array; clusters: Uint8Array; repeated: number } {
-  const chosen = seedPrototypes(training, most);
+): { prototypes: Float32Array; clusters: Labels; repeated: number } {
+  const chosen = seedPrototypes(training, means, most);
   const { parts, clusters, least } = chosen;
   for (;;) {
     const wrong = chosen.wrongRows();
@@ -112,8 +113,15 @@ export function choosePrototypes(
     const count = Math.min(helped.length, Math.max(8, clusters.length >> 1), most - clusters.length);
     if (count <= 0) {
       const repeated = 1 - wrong.length / least.length;
-      return { prototypes: joinPoints(parts), clusters: new Uint8Array(clusters), repeated };
+      return { prototypes: joinPoints(parts), clusters: new Uint16Array(clusters), repeated };
     }
     chosen.addRows(helped, count);
   }
+}
+
+/** The share of some other rows whose nearest prototype is one of their own cluster. */
+export function shareRepeated(rows: Training, prototypes: Float32Array, clusters: Labels): number {
+  const tried = new Prototypes(rows);
+  tried.add([prototypes], [...clusters]);
+  return 1 - tried.wrongRows().length / rows.labels.length;
 }

@@ -158,7 +158,7 @@ export const ENSEMBLES = {
     ...is.wholeNumber(2, LIMITS.kMax),
     default: 20,
     label: "Kmax",
-    help: "The largest k to try; left unset, a single auto run raises it where needed",
+    help: "The largest k that a member draws, and that may be chosen; left unset, auto may choose more",
   },
   ensembles: { ...members, default: 100, label: "Ensembles", help: "The number of ensembles" },
   ensembleSize: { ...members, default: 25, label: "Ensemble size", help: "Members in each ensemble" },
@@ -175,13 +175,13 @@ export const METHOD = {
   },
   ...ENSEMBLES,
   k: {
-    ...is.wholeNumber(1, LIMITS.kMax),
+    ...is.wholeNumber(1, LIMITS.clusters),
     unset: "chosen",
     label: "Fix k at",
     help: "Cut at this many clusters",
   },
   clusterer: {
-    ...is.oneOf("kmeans", "spectral", "pam", "hierarchical"),
+    ...is.oneOf("kmeans", "leiden", "spectral", "pam", "hierarchical"),
     default: "kmeans",
     idle: true,
     label: "Clusterer",
@@ -210,15 +210,30 @@ export const METHOD = {
   },
   sample: {
     ...is.numberOr("all", is.wholeNumber(LIMITS.leastRows)),
-    unset: "auto summarises a large table",
+    unset: "all",
     idle: true,
     label: "Sample",
-    help: "Fit on n rows and predict the rest, or fit on all",
+    help: "Fit on n random rows and predict the rest",
   },
   fromLabels: {
     ...is.trueOrFalse,
     default: false,
     help: "The columns are ready-made partitions; the method is paper",
+  },
+} satisfies OptionSet;
+
+/** They choose among the default method's answers. A result's `options` has them only where they were given. */
+export const LEVELS = {
+  level: {
+    ...is.wholeNumber(1, LIMITS.levels),
+    unset: "chosen",
+    label: "Level",
+    help: "Make this level the answer; 1 is the coarsest",
+  },
+  kMin: {
+    ...is.wholeNumber(1, LIMITS.clusters),
+    label: "Least k",
+    help: "The least k that may be the answer",
   },
 } satisfies OptionSet;
 
@@ -261,7 +276,7 @@ export const EXTRAS = {
   },
 } satisfies OptionSet;
 
-export const CLUSTER = { ...METHOD, ...HARDWARE, ...EXTRAS, ...FEATURES };
+export const CLUSTER = { ...METHOD, ...LEVELS, ...HARDWARE, ...EXTRAS, ...FEATURES };
 export const PREDICT = { missing: PREPARATION.missing, threads: HARDWARE.threads };
 
 export const EASINESS = {

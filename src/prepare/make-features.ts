@@ -1,8 +1,10 @@
 // From a frame's columns to the matrix that is clustered.
+
 import { LIMITS } from "../core/limits.ts";
 import { type Matrix, pickRows } from "../core/matrix.ts";
 import { rangeGroup } from "../core/partition.ts";
 import { principalAxes } from "../linalg/pca.ts";
+import { median } from "../linalg/statistics.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
 import type { FeatureOptions } from "../read/options.ts";
 import { checkCells, tooManyColumns } from "../read/size.ts";
@@ -38,6 +40,17 @@ function build(inputs: Input[], recipe: Recipe, context: Context, keepsGaps: boo
   return { data, rows, columns: features.length, features };
 }
 
+/** Gaps filled by a value that the column has. The mean of a rare allele would give it a tiny range, far from its carriers. */
+function withMedians(input: Input): Input {
+  const { column } = input;
+  if (column.kind === "text" || !hasGaps(input)) return input;
+  const middle = median(column.values);
+  return {
+    ...input,
+    column: { ...column, values: column.values.map((value) => (Number.isNaN(value) ? middle : value)) },
+  };
+}
+
 /** Fits the steps on columns. Under `auto`, outliers have no say in them; `inliers` are then the other rows. */
 function fitColumns(frame: Frame, roles: Roles, { inputs, kept }: Inputs, asked: FeatureOptions) {
   const fitWithout = (outliers: number[]) => {
@@ -54,7 +67,7 @@ function fitColumns(frame: Frame, roles: Roles, { inputs, kept }: Inputs, asked:
   if (asked.prepare !== "auto") return first;
   const { built, used, recipe } = first;
   const filled = used.some(hasGaps)
-    ? build(used, recipe, { ...contextOf(frame, kept), messages: [] }, false)
+    ? build(used.map(withMedians), recipe, { ...contextOf(frame, kept), messages: [] }, false)
     : built;
   const outliers = findOutliers(filled);
   return outliers.length > 0 ? fitWithout(outliers) : first;

@@ -5,7 +5,7 @@ import type { Random } from "../core/random.ts";
 import { quantile, sortedValues } from "../linalg/statistics.ts";
 import type { Table } from "./table.ts";
 
-/** Rows are thinned to the depth at this quantile, and the shallower ones left out. */
+/** Rows are thinned to the depth at this quantile, and the shallower ones stay as they are. */
 const LEAST_DEPTH = 0.1;
 /** From this variance, a binomial count is drawn as a normal one. */
 const NORMAL_FROM = 9;
@@ -39,14 +39,13 @@ export function rarefy({ recipe, originals }: Table, rows: Uint32Array, random: 
     }
   }
   const depth = quantile(sortedValues(totals), LEAST_DEPTH);
-  const deep = [...totals.keys()].filter((at) => totals[at] >= depth);
   if (depth === 0 || counts.length < 2) return null;
-  const data = new Float64Array(deep.length * counts.length);
+  const data = new Float64Array(rows.length * counts.length);
   for (const [column, values] of counts.entries()) {
-    for (let to = 0; to < deep.length; to++)
+    for (let to = 0; to < rows.length; to++)
       data[to * counts.length + column] = Math.log1p(
-        thin(values[rows[deep[to]]], depth / totals[deep[to]], random),
+        thin(values[rows[to]], Math.min(1, depth / totals[to]), random),
       );
   }
-  return { data, rows: deep.length, columns: counts.length };
+  return { data, rows: rows.length, columns: counts.length };
 }

@@ -1,6 +1,7 @@
 import { KINDS } from "../clusterers/kinds.ts";
 import { count } from "../core/format.ts";
 import type { UsedOptions } from "../run/result.ts";
+import { TUNING } from "../selection/tuning.ts";
 
 /** A whole number in full, any other to three significant digits, and a dash for none. */
 export function formatNumber(value: number | null | undefined): string {
@@ -62,14 +63,14 @@ export function formatBriefly(value: number): string {
   return Number.isFinite(value) ? text.replace(/^-/, "−") : "–";
 }
 
-/** A run's members, such as "2,500 k-means runs". */
-export function formatMembers({
-  ensembles,
-  ensembleSize,
-  fromLabels,
-  clusterer = "kmeans",
-}: UsedOptions): string {
-  return count(ensembles * ensembleSize, fromLabels ? "partition" : KINDS[clusterer].noun);
+/** A run's members, such as "2,500 k-means runs and 32 Leiden runs". Only today's `auto` adds Leiden's. */
+export function formatMembers(
+  { ensembles, ensembleSize, fromLabels, method, clusterer = "kmeans" }: UsedOptions,
+  isCurrent = true,
+): string {
+  const own = count(ensembles * ensembleSize, fromLabels ? "partition" : KINDS[clusterer].noun);
+  const addsLeiden = isCurrent && method === "auto" && clusterer === "kmeans";
+  return addsLeiden ? `${own} and ${count(TUNING.members.leiden, KINDS.leiden.noun)}` : own;
 }
 
 /** What the means of markers and of the features' figure are in. */

@@ -14,16 +14,23 @@ export type Payload = Origin &
     | { kind: "sweep"; result: SweepResult }
   );
 
-/** JSON with no `<` in it, so no name can end the element that holds it. Bytes are deflated. */
+function pack({ buffer, byteOffset, byteLength }: ArrayBufferView): string {
+  return toBase64(deflateSync(new Uint8Array(buffer, byteOffset, byteLength), { level: 1 }));
+}
+
+/** JSON with no `<` in it, so no name can end the element that holds it. Bytes and labels are deflated. */
 export function encodePayload(payload: Payload): string {
-  const json = JSON.stringify(payload, (_, value) =>
-    value instanceof Uint8Array ? { $bytes: toBase64(deflateSync(value, { level: 1 })) } : value,
-  );
+  const json = JSON.stringify(payload, (_, value) => {
+    if (value instanceof Uint16Array) return { $labels: pack(value) };
+    return value instanceof Uint8Array ? { $bytes: pack(value) } : value;
+  });
   return json.replaceAll("<", "\\u003c");
 }
 
 export function decodePayload(text: string): Payload {
-  return JSON.parse(text, (_, value) =>
-    typeof value?.$bytes === "string" ? inflateSync(fromBase64(value.$bytes)) : value,
-  );
+  const unpack = (packed: string): Uint8Array => inflateSync(fromBase64(packed));
+  return JSON.parse(text, (_, value) => {
+    if (typeof value?.$labels === "string") return new Uint16Array(unpack(value.$labels).slice().buffer);
+    return typeof value?.$bytes === "string" ? unpack(value.$bytes) : value;
+  });
 }

@@ -14,7 +14,7 @@ function dissimilarityOf(table: Table, fitted: Job["fitted"]): Dissimilarity {
   const { recipe, unreduced, kept } = table;
   if (!unreduced || recipe.matrixSteps?.[0].step !== "square") return { angular: isAngular(table) };
   const squareOf = (row: number, other: number): number => {
-    const [i, j] = [fitted?.[row] ?? row, fitted?.[other] ?? other];
+    const [i, j] = [fitted[row], fitted[other]];
     return unreduced.data[i * unreduced.columns + (kept?.[j] ?? j)];
   };
   return { angular: false, squareOf };

@@ -35,14 +35,14 @@ function denseOption({ resample, linkage }: RunSettings): Mention | null {
 }
 
 /** The bytes in use at the peak, by what they hold. */
-function estimateBytes({ rows, columns }: Size, settings: RunSettings) {
+function estimateBytes({ rows, columns, linked = 0 }: Size, settings: RunSettings) {
   const { ensembles, ensembleSize, threads } = settings;
   const { workers, joins } = workersFor({ rows, columns, members: ensembles * ensembleSize }, threads);
   const width = workers + (joins ? 1 : 0);
   return {
     labels: 2 * rows * ensembles * ensembleSize,
     trees: rows * ensembles * 20,
-    features: 16 * rows * columns + copyBytes({ rows, columns }) * width,
+    features: 16 * rows * columns + linked * (24 * columns + 700) + copyBytes({ rows, columns }) * width,
     pairs: CONSENSUS_FUNCTIONS[settings.linkage].dense ? 4 * rows * rows * denseLanes(rows, width) : 0,
     distances: KINDS[settings.clusterer].pairwise ? rows * rows * (2 + 8 * denseLanes(rows, width)) : 0,
   };

@@ -1,16 +1,15 @@
 import { treeOrder } from "../consensus/cut.ts";
 import { pickRows } from "../core/matrix.ts";
-import { numberBySize, type Partitions, pickLabels, rangeGroup, UNSEEN } from "../core/partition.ts";
+import { labelsOfRows, type Partitions, pickLabels, rangeGroup, withoutOutliers } from "../core/partition.ts";
 import type { Tree } from "../core/tree.ts";
 import { annotationsOf, survivalOf } from "../explain/annotations.ts";
-import { type Association, associate, type Cut } from "../explain/associations.ts";
-import type { Answer } from "../model/confidence.ts";
+import { type Association, associate } from "../explain/associations.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Column } from "../read/values.ts";
 import { keep, keepRows } from "../read/values.ts";
-import type { Rejoining } from "./outliers.ts";
+import type { Found } from "./found.ts";
+import type { Job } from "./job.ts";
 import type { ClusterDetails } from "./result.ts";
-import type { Stages } from "./stages.ts";
 
 const HEAT_MAP_ROWS = 300;
 /** The bytes of members' labels that a result may keep, to put off making its heat map. */
@@ -39,11 +38,12 @@ function heatMapOf(pooled: Tree, members: Partitions): () => HeatMap {
 /** Some rows of a table, as if the others had been dropped. */
 export function pickTableRows(table: Table, rows: Uint32Array): Table {
   const { kept, truth, originals, others, unreduced } = table;
+  const placeOf = table.outliers.length > 0 ? new Map(Array.from(rows, (row, at) => [row, at])) : null;
   const pick = (column: Column): Column => keepRows(column, rows);
   return {
     ...table,
     ...pickRows(table, rows),
-    outliers: table.outliers.map((row) => rows.indexOf(row)).filter((place) => place >= 0),
+    outliers: table.outliers.flatMap((row) => placeOf?.get(row) ?? []),
     kept: kept ? rows.map((row) => kept[row]) : rows,
     truth: truth && keep(truth, rows),
     unreduced: unreduced && { ...unreduced, ...pickRows(unreduced, rows) },
@@ -52,67 +52,38 @@ export function pickTableRows(table: Table, rows: Uint32Array): Table {
   };
 }
 
-/** `labels` with `UNSEEN` for the `outliers`. */
-export function withoutOutliers(labels: Uint8Array, outliers: number[]): Uint8Array {
-  const usual = outliers.length > 0 ? labels.slice() : labels;
-  for (const row of outliers) usual[row] = UNSEEN;
-  return usual;
-}
-
-/** The answer for the whole table. With a summary, `standIns` has each row's; `confidences` are the sample's, per k. */
-interface Extended {
-  answer: Answer;
-  standIns?: Uint32Array | null;
-  confidences: Float64Array[] | null;
-}
-
 /** Gives the function that makes a result's `details`. It holds on to as little of the members as it can. */
 export function planDetails(
-  { job, members, consensus, choice }: Stages,
-  { places, spread }: Rejoining,
-  { answer: { labels, sizes, confidence }, standIns, confidences }: Extended,
-): () => Omit<ClusterDetails, "markers" | "consensus"> {
-  const [{ table, sample, outliers, settings }, { cdfs }, { ks }] = [job, consensus, members];
+  { table, sample, settings }: Job,
+  { members, consensus, seats, covered, cuts, confidences, choice, answer, levels, outliers }: Found,
+): () => Omit<ClusterDetails, "markers" | "consensus" | "levels"> {
+  const [{ cdfs }, { ks }] = [consensus, members];
   const heatMap = heatMapOf(consensus.pooled, members.partitions);
-  const { k, labelsByK } = choice;
-  const shown = standIns ? null : sample;
-  // With a sample, the answer is numbered by the sizes in the whole table.
-  const chosen = shown ? Uint8Array.from(shown, (row) => labels[row]) : labels;
-  const extend = (cut: Uint8Array): Uint8Array =>
-    (standIns
-      ? numberBySize(new Uint8Array(standIns.length).map((_, row) => cut[standIns[row]]))
-      : spread(cut)
-    ).labels;
-  const sampled = standIns ? sample : null;
   return () => {
     const { heatMapRows, heatMapLabels } = heatMap();
-    const own = shown ? pickTableRows(table, shown) : table;
-    const cuts = labelsByK.map((cut, at) => (at + 2 === k ? chosen : extend(cut)));
+    const own = covered ? pickTableRows(table, covered) : table;
+    const labelsByK = cuts();
     const annotations = [...annotationsOf(own), ...survivalOf(own)];
     const tested = (): Association[] => {
-      const answer = { labels: withoutOutliers(chosen, outliers), k: sizes.length };
-      const toCut = (cut: Uint8Array, at: number): Cut => ({
-        labels: cut === chosen ? answer.labels : withoutOutliers(cut, outliers),
-        k: at + 2,
-      });
-      return associate(annotations, answer, cuts.map(toCut), settings.seed);
-    };
-    const extendConfidence = (measured: Float64Array, at: number): Float32Array => {
-      if (!standIns) return Float32Array.from(measured);
-      const all = new Float32Array(standIns.length).map((_, row) =>
-        at + 2 === k ? confidence[row] : measured[standIns[row]],
-      );
-      for (const row of outliers) all[row] = 0;
-      return all;
+      const chosen =
+        labelsByK[choice.k - 2] ?? (covered ? labelsOfRows(answer.labels, covered) : answer.labels);
+      const first = { labels: withoutOutliers(chosen, outliers), k: answer.sizes.length };
+      const byK = new Map(labelsByK.map((labels, at) => [at + 2, labels]));
+      for (const { labels, sizes } of [...levels, answer])
+        if (sizes.length > settings.kMax) byK.set(sizes.length, labels);
+      const all = [...byK]
+        .sort(([a], [b]) => a - b)
+        .map(([k, cut]) => ({ labels: cut === chosen ? first.labels : withoutOutliers(cut, outliers), k }));
+      return associate(annotations, first, all, settings.seed, settings.method === "paper");
     };
     return {
       table: own,
-      sampled,
-      labelsByK: cuts,
-      confidenceByK: confidences?.map(extendConfidence) ?? null,
+      sampled: covered ? null : sample,
+      labelsByK,
+      confidenceByK: confidences,
       associations: annotations.length > 0 ? tested() : [],
       cdfs,
-      heatMapRows: heatMapRows.map((row) => (sampled ?? places)[row]),
+      heatMapRows: covered ? heatMapRows : heatMapRows.map((seat) => seats[seat]),
       heatMapLabels,
       memberKs: ks,
     };

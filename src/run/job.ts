@@ -1,5 +1,4 @@
 // The end of the prepare stage: which rows are clustered, and the settings that they allow.
-import type { Backend } from "../backend/backend.ts";
 import { KINDS } from "../clusterers/kinds.ts";
 import type { Conditioning } from "../core/condition.ts";
 import { condition, findConditioning } from "../core/condition.ts";
@@ -10,9 +9,7 @@ import { pickRows } from "../core/matrix.ts";
 import type { Message } from "../core/messages.ts";
 import { inputError, warning } from "../core/messages.ts";
 import { encodeLabels, rangeGroup } from "../core/partition.ts";
-import type { Step } from "../core/progress.ts";
 import { Random } from "../core/random.ts";
-import type { Summary } from "../graph/summary.ts";
 import type { Classes } from "../indices/adjusted-rand.ts";
 import { sortClasses } from "../indices/adjusted-rand.ts";
 import { option } from "../options/table.ts";
@@ -31,20 +28,17 @@ export interface Job {
   table: Table;
   /** As used: Kmax may be lower than was asked. */
   settings: RunSettings;
-  /** Whether Kmax may be raised, since the user left it to the default method. */
-  kMaxGrows: boolean;
-  /** The table's rows that are clustered, ascending, or null for all. */
+  /** The most clusters that may be chosen: Kmax, unless the user left that to the default method. */
+  mostClusters: number;
+  /** The table's rows that `sample` drew, rising, or null for all. */
   sample: Uint32Array | null;
-  /** Those among them that were not drawn by chance, but added for a rare group. */
-  added: Set<number>;
-  /** The table's rows that lie far from all others, ascending. The paper's method has none. */
+  /** The table's rows that are set aside, rising. The paper's method has none. */
   outliers: number[];
-  /** The rows that the members see: the sample, or else the table without its outliers; null for all rows. */
-  fitted: Uint32Array | null;
+  /** The rows that are clustered, rising: the sample's or the table's, without the outliers. */
+  fitted: Uint32Array;
   /** Those rows, conditioned. With ready-made partitions they have no columns. */
   data: Matrix;
   conditioning: Conditioning;
-  classes: Classes | null;
   messages: Message[];
 }
 
@@ -81,53 +75,49 @@ export function checkJob(table: Table, options: ClusterOptions): RunSettings {
   return asked;
 }
 
-/** The paper's method takes a plain sample, and the default a summary of the rows that are not `far`. */
-async function drawRows(
-  backend: Backend,
-  table: Table,
-  settings: RunSettings,
-  far: Set<number>,
-  step: Step,
-): Promise<Summary | null> {
-  const size = sampleSize(table.rows, settings);
-  if (size === table.rows) return null;
-  const random = new Random(settings.seed, "sample");
-  if (settings.method === "paper") return { rows: random.sample(table.rows, size), added: new Set() };
-  const shuffled = random.sample(table.rows, table.rows);
-  const order = far.size > 0 ? shuffled.filter((row) => !far.has(row)) : shuffled;
-  const { summarise } = await import("../graph/summary.ts");
-  return summarise(backend, table, order, size, step.part(0, 1, "summary"));
+/** The known classes of some of a table's rows. */
+export function classesOf({ truth }: Table, rows: Uint32Array): Classes | null {
+  return truth && sortClasses(encodeLabels(keep(truth, rows)).codes);
+}
+
+function conditionRows(table: Table, fitted: Uint32Array): Pick<Job, "fitted" | "data" | "conditioning"> {
+  const features = fitted.length < table.rows ? pickRows(table, fitted) : table;
+  const conditioning = findConditioning(features);
+  return { fitted, data: condition(features, conditioning), conditioning };
+}
+
+/** The job with more of the table's rows set aside as outliers. */
+export function withoutRows(job: Job, rows: number[]): Job {
+  const outliers = new Set([...job.outliers, ...rows]);
+  const rest = conditionRows(
+    job.table,
+    job.fitted.filter((row) => !outliers.has(row)),
+  );
+  return { ...job, ...rest, outliers: [...outliers].sort((a, b) => a - b) };
 }
 
 /** `asked` is what `checkJob` gave for `options`. */
-export async function planJob(
-  backend: Backend,
-  table: Table,
-  asked: RunSettings,
-  options: ClusterOptions,
-  step: Step,
-): Promise<Job> {
+export function planJob(table: Table, asked: RunSettings, options: ClusterOptions): Job {
   const isAuto = asked.method === "auto";
   // Preparation has looked already, but a step across columns can bring more to light.
   const { settings, matrixSteps } = table.recipe;
   const isKnown = settings.prepare === "auto" && !matrixSteps && settings.distance === "euclidean";
   const far = new Set(isAuto ? [...table.outliers, ...(isKnown ? [] : findOutliers(table))] : []);
-  const drawn = await drawRows(backend, table, asked, far, step);
-  const [sample, added] = [drawn?.rows.sort() ?? null, drawn?.added ?? new Set<number>()];
-  const fitted = sample ?? (far.size > 0 ? rangeGroup(0, table.rows).filter((row) => !far.has(row)) : null);
-  const features = fitted ? pickRows(table, fitted) : table;
-  const conditioning = findConditioning(features);
-  const data = condition(features, conditioning);
-  const classes = table.truth && sortClasses(encodeLabels(keep(table.truth, fitted)).codes);
-  const distinct = clustererOf({ table, data, fitted, settings: asked }).countDistinct(asked.kMax);
-  const allowed = lowerKMax(asked, sample !== null, data.rows, distinct);
-  const outliers = [...far].sort((a, b) => a - b);
-  const kMaxGrows = isAuto && options.kMax === undefined && allowed.messages.length === 0;
+  const size = sampleSize(table.rows, asked);
+  const sample = size < table.rows ? new Random(asked.seed, "sample").sample(table.rows, size).sort() : null;
+  const rows = conditionRows(
+    table,
+    (sample ?? rangeGroup(0, table.rows)).filter((row) => !far.has(row)),
+  );
+  const wanted = Math.max(asked.kMax, asked.k ?? 1, asked.kMin ?? 1);
+  const distinct = clustererOf({ table, ...rows, settings: asked }).countDistinct(wanted);
+  const allowed = lowerKMax(asked, sample !== null, rows.data.rows, distinct);
   if (KINDS[asked.clusterer].deterministic && asked.resample === 1 && asked.resampleColumns === 1) {
     allowed.messages.push(warning(
       "doubtful-k",
     )`With ${option("resample", 1)}, the members that drew one k are all
       equal, so stability and confidence say nothing.`);
   }
-  return { table, sample, added, outliers, fitted, kMaxGrows, data, conditioning, classes, ...allowed };
+  const mostClusters = isAuto && options.kMax === undefined ? LIMITS.clusters : allowed.settings.kMax;
+  return { table, sample, outliers: [...far].sort((a, b) => a - b), ...rows, mostClusters, ...allowed };
 }

@@ -10,7 +10,7 @@ import { type Group, rangeGroup, wholeGroup } from "../core/partition.ts";
 import { Step } from "../core/progress.ts";
 import type { Members } from "../members/members.ts";
 import { inputRowsOf } from "../model/input-rows.ts";
-import { type EXTRAS, option } from "../options/table.ts";
+import { type EXTRAS, type LEVELS, option } from "../options/table.ts";
 import type { Rows, Table } from "../prepare/table.ts";
 import { toTable } from "../prepare/to-table.ts";
 import { clustererOf } from "./clusterer.ts";
@@ -20,7 +20,8 @@ import { checkClusterOptions } from "./options.ts";
 import { sampleSize, workloadOf } from "./workload.ts";
 
 /** The options of `cluster` that shape the members. They are those of `method: "paper"`. */
-export interface ConsensusOptions extends Omit<ClusterOptions, "k" | "method" | keyof typeof EXTRAS> {
+export interface ConsensusOptions
+  extends Omit<ClusterOptions, "k" | "method" | keyof typeof EXTRAS | keyof typeof LEVELS> {
   /** Pools only the members that drew this k, instead of all. */
   k?: number;
 }
@@ -41,6 +42,13 @@ export interface PooledTree {
   order: number[];
   /** Per row, its index in the input: they differ where rows were dropped or sampled. */
   inputRows: number[];
+}
+
+/** The members whose consensus `saveConsensus` asks for: all, or those that drew a k. */
+export function savedGroup(ks: Uint8Array, k: true | number): Group {
+  const group = rangeGroup(0, ks.length).filter((member) => k === true || ks[member] === k);
+  if (group.length > 0) return group;
+  throw inputError("bad-option")`No member drew k = ${Number(k)}, so it has no consensus matrix.`;
 }
 
 /** A table and settings that have passed their checks. */
@@ -75,7 +83,7 @@ async function withGroup<Result>(
   const step = new Step(options);
   const backend = await openBackend(workloadOf(table, asked), asked);
   try {
-    const job = await planJob(backend, table, asked, options, step.part(0, 0));
+    const job = planJob(table, asked, options);
     const { settings } = job;
     const members = await clustererOf(job).run(backend, settings, step.part(0, 0.7, "members"));
     const group = wholeGroup(members.partitions).filter(
@@ -84,7 +92,7 @@ async function withGroup<Result>(
     if (group.length > 0)
       return {
         result: await use(backend, members, group, step.part(0.7, 1, "pooled"), settings),
-        inputRows: inputRowsOf(table, job.sample ?? rangeGroup(0, table.rows)),
+        inputRows: inputRowsOf(table, job.fitted),
       };
     throw inputError("bad-option")`No member has k = ${settings.k ?? ""}. Leave out ${option("k")} to pool
       them all.`;

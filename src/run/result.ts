@@ -1,5 +1,6 @@
 import type { BackendInfo } from "../backend/backend.ts";
 import type { Warned } from "../core/messages.ts";
+import type { Labels } from "../core/partition.ts";
 import type { ValidateResult } from "../easiness/result.ts";
 import type { Association } from "../explain/associations.ts";
 import type { Marker } from "../explain/markers.ts";
@@ -30,12 +31,34 @@ export interface ClusterProfile {
   jaccard?: number;
 }
 
+/** One of some nested partitions. */
+export interface Level {
+  k: number;
+  /** Per input row, its cluster: 0 is the largest. A dropped row has null. */
+  labels: (number | null)[];
+  /** Per cluster, the one that holds it in the level before. The first level has none. */
+  parents?: number[];
+}
+
+/** What a result would say of a level if that were the answer. */
+export interface LevelDetails {
+  k: number;
+  /** Per row of `details.table`. */
+  labels: Labels;
+  confidence: Float32Array;
+  clusters: ClusterProfile[];
+  /** Their `byK` is empty, except the answer's. */
+  associations: Association[];
+}
+
 /** The settings that shape a result. Table options are present where they were used. */
 export interface UsedOptions extends TableSettings, Omit<Settings<typeof METHOD>, "k" | "sample"> {
   /** The cut that was asked for. */
   k: number | null;
-  /** The rows that were fitted on, where the rest were predicted; "all" where a summary was turned down. */
-  sample: number | "all" | null;
+  /** The rows that were fitted on, where the rest were predicted. */
+  sample: number | null;
+  level?: number;
+  kMin?: number;
   bootstrap?: number;
 }
 
@@ -56,9 +79,11 @@ export interface ClusterResult extends Warned, Repeatable {
   associations: Association[];
   /** With known classes: the adjusted Rand index of `labels` against them; null if fewer than two are known. */
   accuracy?: number | null;
-  /** Under `auto`: the rows that lie far from all others, as rising indices into `labels`. */
+  /** Under `auto`: the rows that lie far from all others or thinly between the clusters, as rising indices into `labels`. */
   outliers?: number[];
-  /** Under `auto`: per k that could be the answer, the score that chose among them. */
+  /** Under `auto`: up to four nested partitions, coarse to fine. Unless `k` is given, `labels` is one of them. None where k is 1. */
+  levels?: Level[];
+  /** Under `auto`: how well some of the cuts fit the rows. */
   scores?: Score[];
   /** Every step from the file's columns to the features, in order. */
   preparation: PreparationStep[];
@@ -91,9 +116,11 @@ export interface ClusterDetails {
   /** Those of the table's rows that the members were fitted on, where the others were predicted; else null. */
   sampled: Uint32Array | null;
   /** Per k from 2 to Kmax, the answer's labels for the table's rows had that k been chosen. */
-  labelsByK: Uint8Array[];
+  labelsByK: Labels[];
   /** With `confidenceByK`: the same for the rows' confidence. */
   confidenceByK: Float32Array[] | null;
+  /** Per entry of the result's `levels`. They are described when first read. */
+  readonly levels: LevelDetails[];
   /** The result's markers per cluster, and its associations. */
   markers: Marker[][];
   associations: Association[];

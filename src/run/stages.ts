@@ -1,42 +1,42 @@
-// From a prepared table to its cuts: the job, the members, their consensus and the choice of k.
-import { type Consensus, measureConsensus } from "../consensus/measure.ts";
-import { note } from "../core/messages.ts";
+// Each stage's share of a run's progress.
+import type { Workload } from "../backend/cost.ts";
 import type { Step } from "../core/progress.ts";
-import type { Members } from "../members/members.ts";
-import type { Choice } from "../selection/choice.ts";
 import type { Job } from "./job.ts";
-import type { Method } from "./method.ts";
+import type { RunSettings } from "./options.ts";
 
-/** What the stages gave. */
-export interface Stages {
-  job: Job;
-  members: Members;
-  consensus: Consensus;
-  choice: Choice;
+/** Gives the function that starts a stage. The stages come in the order of their `weights`. */
+export function stagesOf<Stage extends string>(
+  whole: Step,
+  weights: Record<Stage, number>,
+): (stage: Stage) => Step {
+  const ends = [0];
+  for (const weight of Object.values<number>(weights)) ends.push(ends[ends.length - 1] + weight);
+  return (stage) => {
+    const at = Object.keys(weights).indexOf(stage);
+    return whole.part(ends[at] / ends[ends.length - 1], ends[at + 1] / ends[ends.length - 1], stage);
+  };
 }
 
-/** `milestones` are the shares of `step` at which the survey begins, and it and each later stage is done. */
-export async function runStages(
-  { backend, approach }: Method,
-  first: Job,
-  milestones: number[],
-  step: Step,
-): Promise<Stages> {
-  const [planned, surveyed, made, merged, chosen] = milestones;
-  const { clusterer, startChoice, revise, ...begun } = await approach(first, step.part(planned, surveyed));
-  for (let { job } = begun; ; ) {
-    const { settings, classes } = job;
-    const members = await clusterer.run(backend, settings, step.part(surveyed, made, "members"));
-    const endChoice = startChoice(members, settings);
-    const consensus = await measureConsensus(backend, members, settings, classes, step.part(made, merged));
-    const choice = await endChoice(consensus, step.part(merged, chosen, "choice"));
-    const raised = revise(job, choice);
-    if (raised === job) return { job, members, consensus, choice };
-    await backend.release(members.partitions);
-    job = raised;
-    step.report(
-      0,
-      note`There may be more clusters, so the members run again with Kmax ${job.settings.kMax}.`,
-    );
-  }
+/** k-means grows with the rows and columns, and the consensus with the square of the rows. */
+export function paperStages(whole: Step, { table, data: { rows, columns }, sample }: Job) {
+  const members = (16 + columns) / (32 + columns + rows / 1000);
+  const predict = sample ? table.rows / (100 * rows) : 0;
+  return stagesOf(whole, { members, ensembles: 1 - members, choice: 0.01, confidence: 0.02, predict });
+}
+
+/** Only the neighbours and the confidence grow with the rows. */
+export function autoStages(whole: Step, { data: { rows } }: Job) {
+  const [neighbours, confidence] = [0.05 + rows / 50_000, 0.02 + rows / 1e6];
+  return stagesOf(whole, { neighbours, members: 0.5, ensembles: 0.3, choice: 0.15, confidence });
+}
+
+/** The steps of a whole run: the components, the method, and what follows it. */
+export function runStages(
+  whole: Step,
+  { projected }: Workload,
+  { validate, bootstrap = 0 }: RunSettings,
+): Step[] {
+  const found = (validate ? 0.8 : 0.98) / (1 + bootstrap);
+  const reduced = projected ? found / 50 : 0;
+  return [whole.part(0, reduced), whole.part(reduced, found), whole.part(found, 1)];
 }

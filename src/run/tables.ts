@@ -1,5 +1,6 @@
 import { type CsvCell, formatCsv } from "../core/csv.ts";
 import { thousandths } from "../linalg/statistics.ts";
+import { cutsOf } from "./cuts.ts";
 import type { Clustering, ClusterResult } from "./result.ts";
 
 const MOST_CONFIDENCES = 50_000_000;
@@ -50,6 +51,14 @@ export function labelsByKCsv(result: Clustering): string {
   return rowsCsv(result, header, (row) => labelsByK.map((labels) => labels[places[row]]));
 }
 
+/** `levels.csv`: a column per level, coarse to fine. The paper's method has none. */
+export function levelsCsv(result: ClusterResult): string | null {
+  const { levels } = result;
+  if (!levels) return null;
+  const header = levels.map((_, at) => `level_${at + 1}`);
+  return rowsCsv(result, header, (row) => levels.map(({ labels }) => labels[row]));
+}
+
 /** `confidence-by-k.csv`: as `labels-by-k.csv`. Null where it was not measured, or would not fit in a string. */
 export function confidenceByKCsv(result: Clustering): string | null {
   const { confidenceByK: all } = result.details;
@@ -62,12 +71,12 @@ export function confidenceByKCsv(result: Clustering): string | null {
   );
 }
 
-/** `labels.csv` had `k` been chosen. It has the confidence if that was measured at every k. */
+/** `labels.csv` had `k` been chosen. It has the confidence if that was measured: at a level, or at every k. */
 export function labelsAtKCsv(result: Clustering, k: number): string {
-  const { labelsByK, confidenceByK } = result.details;
+  const cut = cutsOf(result, result.details).cuts.find((each) => each.k === k);
   const places = [...placesOf(result)];
-  const labels = places.map((place) => (place < 0 ? null : (labelsByK[k - 2]?.[place] ?? 0)));
-  const confidence = places.map((place) => confidenceCell(confidenceByK?.[k - 2]?.[place]));
+  const labels = places.map((place) => (place < 0 ? null : (cut?.labels[place] ?? 0)));
+  const confidence = places.map((place) => confidenceCell(cut?.confidence?.[place]));
   return labelsCsv({ labels, confidence, names: result.names, outliers: result.outliers });
 }
 

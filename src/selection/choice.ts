@@ -1,7 +1,6 @@
 import type { Message } from "../core/messages.ts";
-import type { Neighbourhoods } from "../graph/neighbourhoods.ts";
 
-/** One search for a sign of clusters, which found it if `score` is above `threshold`. */
+/** A search for a sign of clusters, which found it if `score` is above `threshold`. */
 export interface Evidence {
   test: string;
   score: number;
@@ -14,14 +13,7 @@ export interface Structure {
   evidence: Evidence[];
 }
 
-/** What the default method learns of the rows before any member runs. */
-export interface Survey {
-  neighbourhoods: Neighbourhoods;
-  /** The test runs beside the members. It gives null where the rows are too few to tell. */
-  structure: Promise<Structure | null>;
-}
-
-/** How well the cut at `k` fits the rows. The highest is the answer. */
+/** How well the cut at `k` fits the rows. */
 export interface Score {
   k: number;
   score: number;
@@ -33,13 +25,15 @@ export interface Score {
   leak: number;
 }
 
-/** A method's answer. */
+/** What the weakest border of a cut runs through, or that one of its clusters `hides` clear ones. */
+export type Separation = "valley" | "thinning" | "slice" | "hides";
+
+/** A method's choice of k. */
 export interface Choice {
   /** The cut that was chosen or asked for; 1 means no cluster structure. */
   k: number;
-  /** Per k from 2 to Kmax, the labels, numbered by size. A cut may hold fewer than k clusters. */
-  labelsByK: Uint8Array[];
   scores?: Score[];
+  separation?: Separation;
   /** Other well-supported values of k, best first. `support` runs from 0 to 1. */
   alternatives: { k: number; support: number }[];
   structure: Structure | null;

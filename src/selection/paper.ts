@@ -1,5 +1,4 @@
 import type { MemberSettings } from "../clusterers/clusterer.ts";
-import { cutTree } from "../consensus/cut.ts";
 import type { Consensus } from "../consensus/measure.ts";
 import { warning } from "../core/messages.ts";
 import { rankBy } from "../indices/suggestions.ts";
@@ -8,10 +7,7 @@ import type { Choice } from "./choice.ts";
 const ALTERNATIVES = 3;
 
 /** Kuncheva and Vetrov's answer: the pooled tree, cut at the k of the highest combined stability or at `k`. */
-export function choosePaper(
-  { pooled, stability, suggestions }: Consensus,
-  { k, kMax }: MemberSettings,
-): Choice {
+export function choosePaper({ stability, suggestions }: Consensus, { k }: MemberSettings): Choice {
   const chosen = k ?? suggestions.combined ?? suggestions.total;
   const unmeasured = warning("doubtful-k")`Stability needs at least two ensembles and two members with the
     same k, so k is the largest jump in the pooled dendrogram.`;
@@ -20,5 +16,5 @@ export function choosePaper(
     .filter((other) => other.k !== chosen)
     .slice(0, ALTERNATIVES)
     .map((other) => ({ k: other.k, support: Math.max(0, other.value / 2) }));
-  return { k: chosen, labelsByK: cutTree(pooled, kMax), alternatives, structure: null, messages };
+  return { k: chosen, alternatives, structure: null, messages };
 }

@@ -1,118 +1,85 @@
-// The score that chooses k, measured on the landmarks. docs/choosing-k.md gives the reasons.
-import type { Matrix } from "../core/matrix.ts";
-import { countLabels } from "../core/partition.ts";
-import type { Graph } from "../graph/graph.ts";
-import type { Neighbourhoods } from "../graph/neighbourhoods.ts";
+// The score of each cut of a tree. docs/choosing-k.md gives the reasons.
+import type { Atoms } from "../graph/atoms.ts";
+import { contract } from "../graph/graph.ts";
 import { sumDistances } from "../linalg/neighbours.ts";
-import { thousandths } from "../linalg/statistics.ts";
+import { meanOf, sum, thousandths } from "../linalg/statistics.ts";
+import { type Branch, labelBranches } from "./branches.ts";
 import type { Score } from "./choice.ts";
-
-/** Leaks below this are as good as none. */
-const LEAST_LEAK = 0.002;
-/** Among many clusters, a few often touch. Above `k`, a cut shares the jumps of those coarser by up to `share`. */
-const MANY = { k: 20, share: 0.1 };
-const JUMP_WEIGHT = 0.75;
+import { RULES, TUNING } from "./tuning.ts";
 
 export const rounded = (value: number): number => thousandths(value) || 0;
 
-/** What cuts are scored on. */
-export type Scored = Pick<Neighbourhoods, "rows" | "points" | "broad">;
-
-type CutMeasures = Omit<Score, "score">;
-
-/** Landmarks that no cut parts are one *block*, so that distances are summed once for all the cuts. */
-interface Blocks {
-  /** Per block, its first landmark. */
-  firsts: number[];
-  /** At `landmark · blocks + block`, the sum of the distances between them. */
-  sums: Float64Array;
-}
-
-function toBlocks(points: Matrix, cuts: Uint8Array[]): Blocks {
-  const size = cuts[0].length;
-  const numbers = new Map<string, number>();
-  const firsts: number[] = [];
-  const blockOf = new Uint32Array(size).map((_, point) => {
-    const key = cuts.map((labels) => labels[point]).join();
-    if (!numbers.has(key)) numbers.set(key, firsts.push(point) - 1);
-    return numbers.get(key) as number;
-  });
-  return { firsts, sums: sumDistances(points, blockOf, firsts.length) };
-}
-
-function silhouette(blocks: Blocks, labels: Uint8Array, k: number): number {
-  const size = labels.length;
-  const sizes = new Float64Array(k);
-  for (const label of labels) sizes[label]++;
-  const clusterOf = Uint8Array.from(blocks.firsts, (point) => labels[point]);
-  const sums = new Float64Array(k);
-  let total = 0;
-  for (let point = 0, cell = 0; point < size; point++) {
-    sums.fill(0);
-    for (let block = 0; block < clusterOf.length; block++) sums[clusterOf[block]] += blocks.sums[cell++];
-    const own = sums[labels[point]] / (sizes[labels[point]] - 1);
-    let next = Number.POSITIVE_INFINITY;
-    for (let cluster = 0; cluster < k; cluster++)
-      if (cluster !== labels[point] && sizes[cluster] > 0)
-        next = Math.min(next, sums[cluster] / sizes[cluster]);
-    // A row that is alone in its cluster counts as 0.
-    total += (next - own) / Math.max(own, next) || 0;
-  }
-  return total / size;
-}
-
-function measureLinks(
-  { starts, targets, weights }: Graph,
-  labels: Uint8Array,
-  k: number,
-): Pick<CutMeasures, "modularity" | "leak"> {
-  const [volumes, within] = [new Float64Array(k), new Float64Array(k)];
-  for (let point = 0; point < labels.length; point++) {
-    const label = labels[point];
-    for (let link = starts[point]; link < starts[point + 1]; link++) {
-      volumes[label] += weights[link];
-      if (labels[targets[link]] === label) within[label] += weights[link];
+/**
+ * Per cut, the mean silhouette of some points. `sums` holds each point's distances to each block's points, and `cuts` each
+ * block's cluster. A split leaves one part at least as near to a point as the whole was, so only the parts need a look.
+ */
+function silhouettes(sums: Float64Array, blockOf: Uint32Array, cuts: Uint16Array[]): number[] {
+  const blocks = cuts[0].length;
+  const sizes = new Float64Array(blocks);
+  for (const block of blockOf) sizes[block]++;
+  const [own, next] = [0, 1].map(() => new Float64Array(blockOf.length).fill(Number.POSITIVE_INFINITY));
+  return cuts.map((clusterOf, at) => {
+    const parent = cuts[at - 1]?.[clusterOf.indexOf(at + 1)] ?? 0;
+    for (const cluster of [parent, at + 1]) {
+      const held = [...clusterOf.keys()].filter((block) => clusterOf[block] === cluster);
+      const size = sum(held.map((block) => sizes[block]));
+      for (let point = 0; point < blockOf.length && size > 0; point++) {
+        let total = 0;
+        for (let place = 0; place < held.length; place++) total += sums[point * blocks + held[place]];
+        if (clusterOf[blockOf[point]] === cluster) own[point] = size > 1 ? total / (size - 1) : Number.NaN;
+        else next[point] = Math.min(next[point], total / size);
+      }
     }
-  }
-  const total = volumes.reduce((sum, volume) => sum + volume);
-  return {
-    modularity: volumes.reduce((sum, volume, at) => sum + within[at] / total - (volume / total) ** 2, 0),
-    leak: Math.sqrt(volumes.reduce((sum, volume, at) => sum + (1 - (within[at] / volume || 0)) ** 2, 0) / k),
-  };
-}
-
-/** Each cut labels all the rows. */
-function measureCuts({ rows, points, broad }: Scored, cuts: Uint8Array[]): CutMeasures[] {
-  const own = cuts.map((labels) => new Uint8Array(rows.map((row) => labels[row])));
-  const blocks = toBlocks(points, own);
-  return own.map((labels, at) => {
-    const k = countLabels(cuts[at]);
-    return { k, silhouette: silhouette(blocks, labels, k), ...measureLinks(broad, labels, k) };
+    // A point that is alone in its cluster counts as 0.
+    return meanOf(own.map((near, point) => (next[point] - near) / Math.max(near, next[point]) || 0));
   });
 }
 
 /**
- * Per cut, from k = 2. The score adds its silhouette, its modularity, and its *jump*: the logarithm of how many times more every finer
- * cut leaks. The last is what tells a true level, beyond which clusters can only be sliced.
+ * Per cut from k = 2, as `cutsOf` gives them. The score adds its silhouette, its modularity, and its *jump*: the
+ * logarithm of how many times more every finer cut leaks.
  */
-export function scoreCuts(neighbourhoods: Scored, labelsByK: Uint8Array[]): Score[] {
-  const cuts = measureCuts(neighbourhoods, labelsByK);
-  const jumps = cuts.map(({ leak }, at) => {
-    const finer = cuts.slice(at + 1).map((cut) => cut.leak);
-    return finer.length > 0 ? Math.log((Math.min(...finer) + LEAST_LEAK) / (leak + LEAST_LEAK)) : 0;
-  });
-  return cuts.map(({ silhouette, modularity, leak }, place) => {
-    const level =
-      place + 2 > MANY.k
-        ? jumps.slice(Math.ceil(place - MANY.share * (place + 2)), place + 1)
-        : [jumps[place]];
-    const score = silhouette + modularity + JUMP_WEIGHT * Math.max(...level);
+export function scoreCuts(
+  { points, columns, atomOf, graph }: Omit<Atoms, "links">,
+  cuts: Branch[][],
+): Score[] {
+  if (cuts.length === 0) return [];
+  // The branches of the finest cut are *blocks*, for which distances and links are summed once.
+  const blocks = cuts[cuts.length - 1];
+  const blockOfAtom = labelBranches(blocks);
+  const between = contract(graph, blockOfAtom, blocks.length);
+  // The points are in random order.
+  const blockOf = atomOf.slice(0, TUNING.score.points).map((atom) => blockOfAtom[atom]);
+  const sums = sumDistances(points.subarray(0, blockOf.length * columns), blockOf, blocks.length);
+  const ofBlocks = cuts
+    .map(labelBranches)
+    .map((labels) => Uint16Array.from(blocks, ({ atoms }) => labels[atoms[0]]));
+  const measured = silhouettes(sums, blockOf, ofBlocks).map((silhouette, at) => {
+    const [cut, clusterOf] = [cuts[at], ofBlocks[at]];
+    const { starts, weights, volumes } = contract(between, clusterOf, cut.length);
+    const leaks = volumes.map((volume, at) => sum(weights.subarray(starts[at], starts[at + 1])) / volume);
+    const total = sum(volumes);
     return {
-      k: place + 2,
-      score: rounded(score),
+      silhouette,
+      modularity: sum(volumes.map((volume, at) => (volume / total) * (1 - leaks[at] - volume / total))),
+      leak: Math.sqrt(sum(leaks.map((leak) => leak * leak)) / cut.length),
+    };
+  });
+  const { jump, leastLeak } = TUNING.score;
+  return measured.map(({ silhouette, modularity, leak }, at) => {
+    const finer = measured.slice(at + 1).map((cut) => cut.leak);
+    const next = finer.length > 0 && RULES.jump ? Math.min(...finer) : leak;
+    return {
+      k: cuts[at].length,
+      score: rounded(silhouette + modularity + jump * Math.log((next + leastLeak) / (leak + leastLeak))),
       silhouette: rounded(silhouette),
       modularity: rounded(modularity),
       leak: rounded(leak),
     };
   });
+}
+
+/** The first of the highest `value`. */
+export function bestOf<Item>(items: Item[], value: (item: Item) => number): Item {
+  return items.reduce((best, item) => (value(item) > value(best) ? item : best));
 }

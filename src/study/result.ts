@@ -119,7 +119,7 @@ export interface SweepResult extends Warned, Repeatable {
   formatVersion: 1;
   /**
    * The values of each setting, outermost first, and how many seeds each combination gets. `rows` is empty where tables
-   * of different sizes were taken whole.
+   * of different sizes were taken whole, and `ensembles` where the clusterers took different defaults.
    */
   grid: Record<SizeAxis, number[]> & Partial<Record<OtherAxis, readonly Value[]>> & { seeds: number };
   /** In grid order, with the seeds innermost. */

@@ -80,8 +80,8 @@ export async function sweepSources(sources: Source[], options: SweepOptions): Pr
   const { out, seeds = 1 } = given;
   const sizes = {
     kMax: given.kMax ?? [ENSEMBLES.kMax.default],
-    ...pick(given, { rows: SIZE_AXES.rows }),
-    ensembles: given.ensembles ?? [ENSEMBLES.ensembles.default],
+    // Each clusterer has its own default number of ensembles.
+    ...pick(given, { rows: SIZE_AXES.rows, ensembles: SIZE_AXES.ensembles }),
     ensembleSize: given.ensembleSize ?? [ENSEMBLES.ensembleSize.default],
   } as Lists;
   const others = pick(given, { ...VARIANT, ...PREPARATION }) as Lists;
@@ -92,15 +92,18 @@ export async function sweepSources(sources: Source[], options: SweepOptions): Pr
   const tasks = cells.map(({ task }) => task);
 
   const swept = varying({ set: sources.map(({ name }) => name), ...others });
-  const { rows } = inCommon(tasks);
-  const { kMax, ensembles, ensembleSize } = sizes;
-  const grid = { ...swept, kMax, rows: sizes.rows ?? (rows ? [rows] : []), ensembles, ensembleSize, seeds };
+  const common = inCommon(tasks);
+  const [rows, ensembles] = (["rows", "ensembles"] as const).map(
+    (name) => sizes[name] ?? (common[name] ? [common[name]] : []),
+  );
+  const grid = { ...swept, kMax: sizes.kMax, rows, ensembles, ensembleSize: sizes.ensembleSize, seeds };
   const shared = sharedOptions(cells, swept);
   await checkOwnTables(given, ["sweep.csv"], SWEEP_HEADER);
   const settings = {
     command: "sweep",
     ...shared,
     ...omit(grid, "rows"),
+    ensembles: [...new Set(tasks.map((task) => task.ensembles))],
     rows: [...new Set(tasks.map((task) => task.rows))],
   };
   const outcomes = await executeGrid(planned, settings, options);

@@ -1,16 +1,18 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { NONE, toCells } from "../../src/backend/cells.ts";
 import { madeUpLabeller } from "../../src/backend/made-up.ts";
 import { cutTree } from "../../src/consensus/cut.ts";
 import { condition } from "../../src/core/condition.ts";
 import { partitionAt, rangeGroup } from "../../src/core/partition.ts";
 import { Step } from "../../src/core/progress.ts";
+import { Random } from "../../src/core/random.ts";
 import { heldPoints } from "../../src/linalg/points.ts";
 import { toWeights } from "../../src/linalg/projector.ts";
 import { planMembers } from "../../src/members/plan.ts";
 import * as naive from "../oracle/consensus.ts";
 import { lloyd, rowsOf, worstMisplacement } from "../oracle/lloyd.ts";
-import { labelled, ranked, split } from "../oracle/points.ts";
+import { labelled, ranked, rankedAmong, split } from "../oracle/points.ts";
 import { anyPartitions, makeBlobs, makePartitions, toPartitions } from "../support/samples.ts";
 
 const step = new Step();
@@ -211,6 +213,39 @@ export function backendContract(backend) {
       { numRuns: 12 },
     ));
 
+  test("neighbours in cells equal the naive ones, with empty cells, short lists and lists from before", () =>
+    fc.assert(
+      fc.asyncProperty(
+        anyPoints,
+        fc.constantFrom(1, 7, 40),
+        fc.integer({ min: 3, max: 60 }),
+        async (drawn, count, size) => {
+          const { values, columns, seed } = drawn;
+          const random = new Random(seed, "cells");
+          const rows = values.slice(3 * columns);
+          const [all, asked] = [split(values, columns), split(rows, columns)];
+          const seen = asked.map(() => []);
+          let known;
+          for (const width of [3, 1]) {
+            const cellOf = Uint32Array.from(all, () => random.integer(0, random.integer(0, size - 1)));
+            const probed = asked.map(() => [...random.sample(size, random.integer(1, width))]);
+            const probes = Uint32Array.from(probed.flatMap((own) => [...own, NONE, NONE].slice(0, width)));
+            const cells = toCells(random.sample(all.length, all.length), cellOf, 1, size);
+            known = await backend().searchCells(
+              { ...cells, rows, points: values, columns, probes, count, known },
+              step,
+            );
+            for (const [row, own] of probed.entries())
+              seen[row].push(...[...all.keys()].filter((point) => own.includes(cellOf[point])));
+            expect(Array.from(known.nearest, (point, at) => [point, known.distances[at]])).toEqual(
+              asked.flatMap((row, at) => rankedAmong(row, all, seen[at], count)),
+            );
+          }
+        },
+      ),
+      { numRuns: 15 },
+    ));
+
   test("projections equal the naive products", () =>
     fc.assert(
       fc.asyncProperty(anyPoints, fc.integer({ min: 1, max: 20 }), async ({ values, columns }, count) => {
@@ -228,7 +263,7 @@ export function backendContract(backend) {
       { numRuns: 12 },
     ));
 
-  test("labels, confidence and anchors equal the naive ones, with small rivals and far rows", () =>
+  test("labels and confidence equal the naive ones, with small rivals and far rows", () =>
     fc.assert(
       fc.asyncProperty(anyPoints, fc.constantFrom(1, 3, 5), async ({ values, columns }, k) => {
         const sizes = Uint32Array.from({ length: k }, (_, cluster) => 4 ** cluster);
@@ -236,13 +271,26 @@ export function backendContract(backend) {
         const found = await backend().label(heldPoints(values, columns), labeller, step);
         const expected = split(values, columns).map((row) => labelled(row, labeller));
         expect([...found.labels]).toEqual(expected.map(({ label }) => label));
-        expect([...found.anchorOf]).toEqual(expected.map(({ anchor }) => anchor));
         expect(found.far).toBe(expected.filter(({ isFar }) => isFar).length);
         for (const [row, { confidence }] of expected.entries())
           expect(Math.abs(found.confidence[row] - confidence)).toBeLessThan(0.00051);
       }),
       { numRuns: 10 },
     ));
+
+  test("labels and rivals may pass 255", async () => {
+    const [k, columns] = [300, 2];
+    const values = Float32Array.from({ length: 4 * k * columns }, (_, at) => (at * 37) % 1013);
+    const sizes = Uint32Array.from({ length: k }, (_, cluster) => (cluster < 256 ? 1 : 100));
+    const shares = new Float32Array(k * k).fill(0.25);
+    for (let cluster = 0; cluster < k; cluster++) shares[cluster * k + cluster] = 1;
+    const labeller = { ...madeUpLabeller(values, columns, k, 1), sizes, shares };
+    const rows = values.slice(0, k * columns);
+    const found = await backend().label(heldPoints(rows, columns), labeller, step);
+    expect([...found.labels]).toEqual([...sizes.keys()]);
+    expect([...new Set(found.confidence)]).toEqual([0.75]);
+    expect(found.far).toBe(0);
+  });
 
   test.each([
     { rows: 120, columns: 9, resampleColumns: 0.5 },

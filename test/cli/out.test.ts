@@ -145,7 +145,7 @@ test("a folder is known by its record, and without one nothing in it is replaced
   expect(contents(unrecorded)).toEqual(before);
 });
 
-test.each([1, 2, 5, 12, 16, 22])(
+test.each([1, 2, 5, 13, 17, 24])(
   "killed at move %d, a folder is whole or marked, and the next run clears it",
   (move) => {
     const out = scratch();
@@ -170,6 +170,6 @@ test.each([1, 2, 5, 12, 16, 22])(
     expect(marker ?? left).toEqual(move > 2 ? expect.stringContaining("Run it again") : before);
     succeed(run("2"));
     expect(contents(out)).toEqual(before);
-    expect(readdirSync(out)).toHaveLength(11);
+    expect(readdirSync(out)).toHaveLength(12);
   },
 );

@@ -87,7 +87,7 @@ test("--out writes files that agree with the result", () => {
   const out = join(scratch(), "new", "folder");
   const result = json([...iris, ...QUICK_FLAGS, "--k", "3", "--out", out]);
   const names =
-    ".stablek.json associations.csv clusters.csv confidence-by-k.csv labels-by-k.csv labels.csv markers.csv model.json report.html result.json stability.csv";
+    ".stablek.json associations.csv clusters.csv confidence-by-k.csv labels-by-k.csv labels.csv levels.csv markers.csv model.json report.html result.json stability.csv";
   expect(readdirSync(out).sort().join(" ")).toBe(names);
   expect(readCsv(out, "labels.csv")).toEqual(
     result.labels.map((cluster, at) => ({
@@ -177,8 +177,8 @@ test("a long run is announced, Ctrl-C stops it, and an earlier --out folder stay
     file,
     "--backend",
     "cpu",
-    "--sample",
-    "all",
+    "--method",
+    "paper",
     "--threads",
     "2",
     "--out",
@@ -187,5 +187,5 @@ test("a long run is announced, Ctrl-C stops it, and an earlier --out folder stay
   child.stderr.on("data", (text) => /note: .*minutes.*--sample/.test(text) && child.kill("SIGINT"));
   expect(await once(child, "exit")).toEqual([null, "SIGINT"]);
   expect(readFileSync(join(out, "result.json"), "utf8")).toBe(before);
-  expect(readdirSync(out)).toHaveLength(11);
+  expect(readdirSync(out)).toHaveLength(12);
 });

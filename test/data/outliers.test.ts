@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { draws, times } from "../../bench/quality/draws.mjs";
+import { cluster } from "../../src/index.ts";
 import { findOutliers } from "../../src/prepare/outliers.ts";
 import { groups, toMatrix } from "../selection/sets.mjs";
 
@@ -48,4 +49,14 @@ describe("gross outliers", () => {
   it("are not sought among a handful of rows", () => {
     expect(outliersOf([[1], [2], [3], [1000]])).toEqual([]);
   });
+});
+
+it("carriers of rare values are no outliers where a tenth of the cells are missing", async () => {
+  const random = draws("alleles");
+  const allele = (at) => (random.uniform() < 0.1 ? Number.NaN : +(random.uniform() < (at % 2 ? 0.02 : 0.4)));
+  const { outliers } = await cluster(
+    times(400, () => times(60, allele)),
+    { ensembles: 2 },
+  );
+  expect(outliers).toEqual([]);
 });

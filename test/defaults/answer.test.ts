@@ -10,7 +10,7 @@ import { blobs, mixedUnits, truthOf } from "./tables.ts";
 
 const FEW = { ensembles: 12, threads: 1 };
 
-test.each(BACKENDS)("on %s, members that see neighbourhoods part two interlocked rings", async (backend) => {
+test.each(BACKENDS)("on %s, Leiden's members part two interlocked rings", async (backend) => {
   const random = draws("chain");
   const rows = times(400, (row) => {
     const [x, y] = random.direction(2);
@@ -61,22 +61,16 @@ describe("Kmax", () => {
       times(count, (at) => [size, gap * (at % 10), gap * Math.floor(at / 10)]),
     );
 
-  test("grows to count 100 separate groups", async () => {
+  test("does not bound the answer unless it is given: 100 separate groups are counted", async () => {
     const { rows, truth } = grid(100, 12, 20);
     const { k, labels, options, warnings } = await cluster(rows, FEW);
     expect({ k, warnings }).toEqual({ k: 100, warnings: [] });
     expect(adjustedRand(labels, truth)).toBe(1);
-    expect(options.kMax).toBeGreaterThan(100);
+    expect(options.kMax).toBe(20);
   });
 
-  test("doubles where groups touch and no cut up to it slices them", async () => {
-    const notices = [];
-    const { k } = await cluster(grid(30, 60, 5.5).rows, {
-      ...FEW,
-      onProgress: ({ notice }) => notice && notices.push(notice),
-    });
-    expect(k).toBe(30);
-    expect(notices).toEqual([expect.stringContaining("run again with Kmax 40")]);
+  test("nor where 30 groups touch", async () => {
+    expect((await cluster(grid(30, 60, 5.5).rows, FEW)).k).toBe(30);
   });
 
   test("stays as given, and makes room for a given k", async () => {
@@ -120,7 +114,7 @@ describe("outliers", () => {
     expect(adjustedRand(others(result.labels), without.labels)).toBe(1);
     const means = ({ clusters }) => clusters.map((each) => each.means).sort((a, b) => a.V1 - b.V1);
     expect(means(result)).toEqual(means(without));
-    expect(result.details.labelsByK[result.k - 2]).toEqual(Uint8Array.from(result.labels));
+    expect(result.details.labelsByK[result.k - 2]).toEqual(Uint16Array.from(result.labels));
     expect((await predict(result.model, typed)).outliers).toEqual(wrong);
   });
 

@@ -11,6 +11,9 @@ test.each([
   ["noise-twice.csv", [], { k: 1 }, /400 rows/],
   ["derived-column.csv", [], { k: 1 }, /400 rows/],
   ["rare-flags.csv", [], { k: 1 }, /300 rows/],
+  ["dose-response.csv", [], { k: 1, levels: [] }, /2 features/],
+  ["one-ring.csv", [], { k: 1, levels: [] }, /500 rows/],
+  ["clear-groups-in-words.csv", [], { k: 5 }, /240 rows/],
   ["two-loud-columns.csv", [], { k: 3 }, /standardised the columns, as the columns' units differ/],
   ["far-rows.csv", [], { k: 3, outliers: [300, 301, 302, 303] }, /4 outliers.*row 301/],
 ])("%s %j gives %j", (file, flags, expected, said) => {
@@ -19,4 +22,18 @@ test.each([
   const result = JSON.parse(stdout);
   expect(result).toMatchObject(expected);
   expect(result.labels).not.toContain(null);
+});
+
+test.each([
+  ["one-large-five-small.csv.gz", 6],
+  ["dominant-cell-type.csv.gz", 4],
+  ["one-percent.csv", 3],
+  ["blob-and-ten.csv", 2],
+  ["ten-far-rows.csv.gz", 3],
+])("%s has %i groups of very different sizes", (file, groups) => {
+  const { stdout } = stablek(["run", join(root, "test/defaults/files", file), "--truth", "class", "--json"]);
+  const { k, accuracy, verdict } = JSON.parse(stdout);
+  expect(k).toBe(groups);
+  expect(accuracy).toBeGreaterThan(0.99);
+  expect(verdict).toContain(`${groups} clear clusters`);
 });

@@ -9,7 +9,7 @@ const DRAWS = 2000;
 /** Clusters of these sizes. */
 function cutOf(sizes) {
   return {
-    labels: Uint8Array.from(sizes.flatMap((size, label) => new Array(size).fill(label))),
+    labels: Uint16Array.from(sizes.flatMap((size, label) => new Array(size).fill(label))),
     k: sizes.length,
   };
 }

@@ -1,10 +1,12 @@
 // Markers, associations and the bootstrap, against R and against their definitions.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "npyjs";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
+import { NO_CLUSTER } from "../../src/core/partition.ts";
 import { Random } from "../../src/core/random.ts";
 import { annotationsOf } from "../../src/explain/annotations.ts";
 import { associate } from "../../src/explain/associations.ts";
@@ -20,7 +22,7 @@ import R from "./r.json";
 const expectClose = (value, pinned) => expect(Math.abs(value / pinned - 1)).toBeLessThan(1e-9);
 
 describe("against R", () => {
-  const labels = Uint8Array.from(R.labels);
+  const labels = Uint16Array.from(R.labels);
   const rows = R.labels.map((_, row) =>
     Object.fromEntries(Object.entries(R.ranks).map(([name, { values }]) => [name, values[row]])),
   );
@@ -48,7 +50,7 @@ describe("against R", () => {
     "the log-rank test and Kaplan and Meier's curves %#",
     ({ labels, time, event, ...pinned }) => {
       const survival = { name: "os", times: Float64Array.from(time), seen: Float64Array.from(event) };
-      const answer = { labels: Uint8Array.from(labels), k: Math.max(...labels) + 1 };
+      const answer = { labels: Uint16Array.from(labels), k: Math.max(...labels) + 1 };
       const [{ test, p, curves }] = associate([survival], answer, [], 0);
       expect(test).toBe("log-rank");
       expectClose(p, pinned.p);
@@ -108,7 +110,7 @@ test("rank sums equal those from comparing every two values", () => {
       const ranks = new RankSums(cells.length, 3);
       ranks.rank(
         Float64Array.from(cells, ([own]) => own),
-        Uint8Array.from(cells, ([, group]) => group),
+        Uint16Array.from(cells, ([, group]) => group),
       );
       const counted = cells.filter(([own, group]) => group < 3 && !Number.isNaN(own));
       const rankOf = (own) =>
@@ -146,7 +148,7 @@ test("screening loses no marker, with ties, gaps and long tails", () => {
   ]) {
     const random = new Random(2, "screen");
     const rows = Array.from({ length: 50 }, () => Array.from({ length: 400 }, () => make(random.normal())));
-    const labels = Uint8Array.from(rows, (_, row) => (row === 7 ? 255 : row % 3));
+    const labels = Uint16Array.from(rows, (_, row) => (row === 7 ? NO_CLUSTER : row % 3));
     for (const [cluster, markers] of findMarkers(toTable(rows, { missing: "mean" }), labels, 3).entries()) {
       const aucs = rows[0]
         .map((_, at) => {

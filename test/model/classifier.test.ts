@@ -104,7 +104,7 @@ test("a classifier repeats any labels of distinct rows, however they are scatter
       fc.integer({ min: 1, max: 6 }),
       async (rows, columns, k) => {
         const matrix = noise(rows, columns, k);
-        const labels = Uint8Array.from({ length: rows }, (_, row) => row % k);
+        const labels = Uint16Array.from({ length: rows }, (_, row) => row % k);
         const { classifier, repeated } = train(matrix, labels, k);
         expect(repeated).toBe(1);
         expect((await classify(new Cpu(), classifier, matrix, new Step())).labels).toEqual(labels);
@@ -116,12 +116,12 @@ test("a classifier repeats any labels of distinct rows, however they are scatter
 
 test("equal rows in different clusters end the fit, and are counted as not repeated", () => {
   const matrix = { data: new Float64Array([0, 0, 1, 5, 6]), rows: 5, columns: 1 };
-  expect(train(matrix, new Uint8Array([0, 1, 0, 1, 1]), 2).repeated).toBe(0.8);
+  expect(train(matrix, new Uint16Array([0, 1, 0, 1, 1]), 2).repeated).toBe(0.8);
 });
 
 test("a classifier keeps to its size, and says what share of the labels that leaves", async () => {
   const matrix = noise(400, 20);
-  const labels = Uint8Array.from({ length: 400 }, (_, row) => row % 2);
+  const labels = Uint16Array.from({ length: 400 }, (_, row) => row % 2);
   const { classifier, repeated } = train(matrix, labels, 2, 1000);
   expect(classifier.prototypes.length + classifier.centres.length).toBeLessThanOrEqual(1000);
   const given = (await classify(new Cpu(), classifier, matrix, new Step())).labels;
@@ -131,7 +131,7 @@ test("a classifier keeps to its size, and says what share of the labels that lea
 
 test("where not even the means would fit, it keeps the columns that part the clusters", async () => {
   const matrix = noise(60, 500);
-  const labels = Uint8Array.from({ length: 60 }, (_, row) => row % 3);
+  const labels = Uint16Array.from({ length: 60 }, (_, row) => row % 3);
   for (const [row, label] of labels.entries()) matrix.data[row * 500 + 100 * (label + 1)] += 20;
   const { classifier } = train(matrix, labels, 3, 150);
   expect(classifier.features.length).toBe(10);
@@ -140,7 +140,7 @@ test("where not even the means would fit, it keeps the columns that part the clu
 });
 
 test("the model of 255 clusters in 50,000 columns is under 50 MB", () => {
-  const labels = Uint8Array.from({ length: 255 }, (_, row) => row);
+  const labels = Uint16Array.from({ length: 255 }, (_, row) => row);
   const data = new Float64Array(255 * 50000);
   for (let at = 0; at < data.length; at++) data[at] = Math.imul(at, 0x9e3779b1) ** 2 % 1009;
   const fitted = train({ data, rows: 255, columns: 50000 }, labels, 255);
@@ -151,7 +151,7 @@ test("the model of 255 clusters in 50,000 columns is under 50 MB", () => {
 
 test("workers label rows exactly as one thread does", async () => {
   const training = noise(300, 2);
-  const labels = Uint8Array.from({ length: 300 }, (_, row) => Number(training.data[2 * row] > 0));
+  const labels = Uint16Array.from({ length: 300 }, (_, row) => Number(training.data[2 * row] > 0));
   const { classifier } = train(training, labels, 2);
   const rows = noise(300_000, 2, 1);
   const [alone, shared] = await Promise.all(
@@ -160,7 +160,7 @@ test("workers label rows exactly as one thread does", async () => {
       return classify(cpu, classifier, rows, new Step()).finally(() => cpu.dispose());
     }),
   );
-  expect(Buffer.from(shared.labels).equals(alone.labels)).toBe(true);
+  expect(shared.labels.every((label, row) => label === alone.labels[row])).toBe(true);
   expect(shared.confidence.every((value, row) => value === alone.confidence[row])).toBe(true);
   expect(
     alone.labels.filter((label, row) => label === Number(rows.data[2 * row] > 0)).length,

@@ -158,7 +158,7 @@ function edited(edit) {
 
 test.each([
   ["cut short", () => readFileSync(VERSION_1, "utf8").slice(0, 500), /damaged/],
-  ["newer", () => edited((model) => Object.assign(model, { formatVersion: 3 })), /version 3.*Update/],
+  ["newer", () => edited((model) => Object.assign(model, { formatVersion: 4 })), /version 4.*Update/],
   [
     "changed in one character",
     () =>

@@ -14,10 +14,16 @@ export function ranked(row, points) {
     .sort((a, b) => a[1] - b[1] || a[0] - b[0]);
 }
 
-/** A row's label, confidence and anchor, and whether it is far. */
+/** A row's `count` nearest among the points numbered in `candidates`, filled up with none at an infinite distance. */
+export function rankedAmong(row, points, candidates, count) {
+  const found = ranked(row, points).filter(([point]) => candidates.includes(point));
+  return Array.from({ length: count }, (_, place) => found[place] ?? [2 ** 32 - 1, Infinity]);
+}
+
+/** A row's label and confidence, and whether it is far. */
 export function labelled(
   row,
-  { k, sizes, prototypes, prototypeClusters, centres, memberSizes, shares, reach, anchors },
+  { k, sizes, prototypes, prototypeClusters, centres, memberSizes, shares, reach },
 ) {
   const [[prototype, distance]] = ranked(row, split(prototypes, row.length));
   const label = prototypeClusters[prototype];
@@ -32,11 +38,9 @@ export function labelled(
     at === label ? 0 : value * Math.min(1, (5 * sizes[at]) / sizes[label]),
   );
   const isFar = distance > reach ** 2;
-  const own = split(anchors.points, row.length).slice(anchors.starts[label], anchors.starts[label + 1]);
   return {
     label,
     isFar,
     confidence: isFar ? 0 : Math.max(0, 1 - Math.max(...rivals) / consensus[label]) || 0,
-    anchor: anchors.starts[label] + ranked(row, own)[0][0],
   };
 }

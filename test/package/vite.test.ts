@@ -113,7 +113,7 @@ describe("after vite build", () => {
     expect(keys).not.toContain("details");
     expect(keys).not.toContain("model");
     expect(rows).toBe(150);
-    expect(model.formatVersion).toBe(2);
+    expect(model.formatVersion).toBe(3);
     expect(html).toMatch(/^<!doctype html>/i);
   });
 

@@ -113,7 +113,7 @@ describe.each(["auto", "paper"])("a sweep by %s", (method) => {
     const { runs, warnings } = JSON.parse(resume(out));
     expect(warnings.filter((warning) => warning.includes("0.1.0"))).toEqual(oldRule(3));
     expect(runs.slice(1)).toEqual(stored(`${name}.json`).runs.slice(1));
-    expect(JSON.parse(text(join(out, "runs/0.json")))).toMatchObject({ formatVersion: 2, run: 0 });
+    expect(JSON.parse(text(join(out, "runs/0.json")))).toMatchObject({ formatVersion: 3, run: 0 });
     expect(runFiles(out).slice(1)).toEqual(before);
   });
 

@@ -31,6 +31,6 @@ test.each([
 
 test("a result makes a report with all its figures", async () => {
   const result = JSON.parse(text("out-run/result.json"));
-  const { labels, names, confidence, clusters, ...figures } = result;
+  const { labels, names, confidence, outliers, clusters, ...figures } = result;
   expect(shownIn(await report(result)).result).toMatchObject(figures);
 });

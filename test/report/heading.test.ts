@@ -2,8 +2,6 @@ import { expect, test } from "vitest";
 import { runHeading } from "../../src/report/run/heading.ts";
 import { summariseRun } from "../../src/report/summary/summary.ts";
 
-const cut = (k, score, silhouette = 0.5, leak = 0.1) => ({ k, score, silhouette, modularity: 0.5, leak });
-
 function words({ sizes = [60, 40], doubtful = 0, single = 1, ensembles = 1, method = "auto", ...rest }) {
   const k = sizes.length;
   const labels = sizes.flatMap((size, cluster) => Array(size).fill(cluster));
@@ -37,14 +35,12 @@ test.each([
   [{ structure: { found: false } }, "do not rely on them"],
   [{ structure: null }, "too few to tell"],
   [{ method: "paper" }, "was not tested"],
-  [{ scores: [cut(2, 1), cut(3, 0.98), cut(4, 0.9)] }, "k = 3 is in a near tie with it."],
   [{ sizes, stability: [stable(2, 1), stable(3, 0.9)] }, "the coarser k = 2 is perfectly stable."],
-  [{ sizes, scores: [cut(2, 1, 0.8, 0), cut(3, 2)] }, "they also form 2 larger groups"],
 ])("with %j the answer says: %s", (evidence, expected) => {
   expect(words(evidence)).toContain(expected);
 });
 
-test("a clear lead and an unsteady coarser level go unmentioned", () => {
-  const said = words({ sizes, scores: [cut(2, 1), cut(3, 1.1)], stability: [stable(2, 0.9), stable(3, 1)] });
-  expect(said).not.toMatch(/tie|coarser|larger groups/);
+test("an unsteady coarser level goes unmentioned", () => {
+  const said = words({ sizes, stability: [stable(2, 0.9), stable(3, 1)] });
+  expect(said).not.toMatch(/coarser/);
 });

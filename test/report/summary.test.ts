@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import { expect, test } from "vitest";
-import { numberBySize, UNSEEN } from "../../src/core/partition.ts";
+import { numberBySize, sizesOf, UNSEEN } from "../../src/core/partition.ts";
 import { Random } from "../../src/core/random.ts";
 import { readTable } from "../../src/prepare/read-table.ts";
 import { toTable } from "../../src/prepare/to-table.ts";
 import { formatNumber, formatShare } from "../../src/report/format.ts";
 import { heatMapConsensus } from "../../src/report/run/consensus.ts";
 import { runSections } from "../../src/report/run/sections.ts";
-import { flowsBetween, lineageColors, sizesOf } from "../../src/report/summary/lineage.ts";
+import { flowsBetween, lineageColors } from "../../src/report/summary/lineage.ts";
 import { profileCuts } from "../../src/report/summary/profiles.ts";
 import { project } from "../../src/report/summary/projection.ts";
 import { summariseRun } from "../../src/report/summary/summary.ts";
@@ -51,7 +51,7 @@ test.each([1e200, 1e-30])("values near %d give the same projection and shifts", 
   const [plain, scaled] = [1, scale].map((factor) => toTable(cloud(60, 5, factor)));
   const rows = [...Array(60).keys()];
   expect(project(scaled, rows)).toEqual(project(plain, rows));
-  const labels = Uint8Array.from(rows, (row) => row % 3);
+  const labels = Uint16Array.from(rows, (row) => row % 3);
   const shifts = (table) => profileOf(table, labels).map(({ shifts }) => shifts);
   expect(shifts(scaled)).toEqual(shifts(plain));
 });
@@ -74,7 +74,7 @@ test("a profile of wide data names the feature that marks each cluster, with its
   const table = toTable(rows, { scale: "standard" });
   const profile = profileOf(
     table,
-    Uint8Array.from(rows, (_, row) => row % 3),
+    Uint16Array.from(rows, (_, row) => row % 3),
   );
   for (const [cluster, column] of marks.entries()) {
     const { means, shifts } = profile.find(({ name }) => name === table.features[column]);
@@ -114,7 +114,7 @@ test("a cluster keeps its colour as k changes, though its number does not", () =
     [0, 0, 0, 0, 0, 1, 1, 1, 1],
     [1, 1, 1, 2, 2, 0, 0, 0, 0],
     [0, 0, 0, 2, 2, 1, 1, 1, 3],
-  ].map((cut) => Uint8Array.from(cut));
+  ].map((cut) => Uint16Array.from(cut));
   const cuts = labels.map((cut, at) => ({
     sizes: sizesOf(cut),
     flows: at > 0 ? flowsBetween(labels[at - 1], cut) : [],
@@ -145,7 +145,7 @@ test("numbers are short, and a share is 0% or 100% only when it is", () => {
 test("a profile gives each cluster's share of a category's level", async () => {
   const file = new Blob(["size,kind\n1,a\n2,a\n3,a\n4,b\n8,b\n9,b\n"]);
   const table = await readTable(file, { categorical: ["kind"], scale: "standard" });
-  const profile = profileOf(table, Uint8Array.of(0, 0, 0, 0, 1, 1));
+  const profile = profileOf(table, Uint16Array.of(0, 0, 0, 0, 1, 1));
   expect(profile.find(({ name }) => name === "kind=b")).toMatchObject({ means: [0.25, 1], isLevel: true });
   expect(profile.find(({ name }) => name === "size")).toMatchObject({ means: [2.5, 8.5], isLevel: false });
 });

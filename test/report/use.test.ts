@@ -187,7 +187,7 @@ test("a mean's colour follows the mean, and close means get the digits that part
 });
 
 test("the arrow keys on Show k leave the page where it is, and downloads are named by their k", async () => {
-  const page = await open(written(["run", IRIS, ...FEW]));
+  const page = await open(written(["run", IRIS, "--k", "2", ...FEW]));
   await page.focus(".k-bar :checked");
   await page.evaluate(() => scrollTo(0, 1200));
   for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"]) {

@@ -36,8 +36,8 @@ test.each([
   [line(1_000_001), {}, /1,000,000/],
   [{ data: new Float64Array(4 * 50_001), rows: 4, columns: 50_001 }, {}, /50,000/],
   [line(200), { ensembles: 10_000, ensembleSize: 1 }, /at most 2,500, not 10,000.*`ensembleSize`/],
-  [line(1_000_000), { ensembles: 4000, sample: "all" }, /100,000 members on 1,000,000 rows/],
-  [line(20_001), { resample: 0.8, sample: "all" }, /`resample` .* at most 20,000 rows.*`sample`/],
+  [line(1_000_000), { ensembles: 4000, method: "paper" }, /100,000 members on 1,000,000 rows/],
+  [line(20_001), { resample: 0.8, method: "paper" }, /`resample` .* at most 20,000 rows.*`sample`/],
   [line(20_001), { linkage: "average", method: "paper" }, /`linkage: "average"` .* at most 20,000 rows/],
 ])("a job past limit %# is refused before any work", async (rows, options, message) => {
   const stages = [];
@@ -60,7 +60,7 @@ test("a run of minutes is announced before it starts, naming `sample`", async ()
     controller.abort();
   };
   await expect(
-    cluster(line(200_000), { sample: "all", threads: 2, signal: controller.signal, onProgress }),
+    cluster(line(200_000), { method: "paper", threads: 2, signal: controller.signal, onProgress }),
   ).rejects.toThrow();
   expect(seen).toMatchObject([{ fraction: 0, notice: expect.stringMatching(/minutes.*`sample: 20000`/) }]);
 });

@@ -119,7 +119,7 @@ describe("the choice of k", () => {
       labels: new Set([0]),
     });
     expect(structure.found).toBe(false);
-    expect(structure.evidence).toHaveLength(4);
+    expect(structure.evidence).toEqual([{ test: "valley", score: expect.any(Number), threshold: 4.5 }]);
   });
 });
 

@@ -1,84 +1,81 @@
 import { describe, expect, it } from "vitest";
+import { categoricalSets } from "../../bench/quality/categorical.mjs";
 import { draws, times } from "../../bench/quality/draws.mjs";
-import { structurelessSets } from "../../bench/quality/structureless.mjs";
-import { testStructure } from "../../src/selection/one-population.ts";
-import { groups, toMatrix } from "./sets.mjs";
+import { curveSets, fewRowSets, structurelessSets } from "../../bench/quality/structureless.mjs";
+import { cluster, readTable } from "../../src/index.ts";
+import { groups } from "./sets.mjs";
 
-const verdictOn = (rows: number[][]) =>
-  testStructure({ matrix: toMatrix(rows), seed: 0 }).found ? "clusters" : "none";
+const run = (rows) => cluster(rows, { ensembles: 8, backend: "cpu", threads: 1 });
+const kOf = async (rows) => (await run(rows)).k;
 
-/** The test that found clusters, or else the verdict. */
-function foundBy(rows: number[][]): string {
-  const { found, evidence } = testStructure({ matrix: toMatrix(rows), seed: 0 });
-  return found ? evidence[evidence.length - 1].test : "none";
+async function shareOfOne(sets) {
+  const ks = [];
+  for (const { rows } of sets) ks.push(await kOf(rows));
+  expect(ks.length).toBeGreaterThan(10);
+  return ks.filter((k) => k === 1).length / ks.length;
 }
 
-describe("the test for one population", () => {
-  it("finds no clusters in nine of ten tables of any outline or kind of value", () => {
-    const verdicts: string[] = [];
-    for (const { rows } of structurelessSets("test", 1, 600)) verdicts.push(verdictOn(rows));
-    expect(verdicts.length).toBeGreaterThan(35);
-    expect(verdicts.filter((verdict) => verdict === "none").length).toBeGreaterThan(0.9 * verdicts.length);
+describe("whether there are clusters", () => {
+  it("finds none in nine of ten tables of any outline or kind of value", async () => {
+    expect(await shareOfOne(structurelessSets("test", 1, 600))).toBeGreaterThan(0.9);
   });
 
-  it("finds a small far group as an island, but not a few strays", () => {
-    expect(foundBy(groups("small", [[300], [6, 12]], 10).rows)).toBe("island");
-    expect(foundBy(groups("strays", [[300], [3, 12]], 10).rows)).toBe("none");
+  it("finds none along most rings and curves", async () => {
+    const plain = [...curveSets("test", 1)].filter(({ rows }) => rows.length <= 500 && rows[0].length <= 5);
+    expect(await shareOfOne(plain)).toBeGreaterThan(0.8);
   });
 
-  it("finds a hundred small groups that fill a square evenly", () => {
-    const grid = times(100, (at: number) => [6, 12 * (at % 10), 12 * Math.floor(at / 10)]);
-    expect(foundBy(groups("grid", grid).rows)).toBe("island");
+  it("finds none in most noise of 30 to 99 rows, and finds clusters there", async () => {
+    expect(await shareOfOne(fewRowSets("test", 1))).toBeGreaterThanOrEqual(0.8);
+    const { k, structure } = await run(groups("few", [[25], [25, 10]], 5).rows);
+    expect([k, structure.found]).toEqual([2, true]);
   });
 
-  it("finds the valley between two clusters that overlap", () => {
-    expect(foundBy(groups("overlap", [[250], [250, 3.5]], 5).rows)).toBe("valley");
+  it("finds a small far group, but not a few strays", async () => {
+    expect(await kOf(groups("small", [[300], [6, 12]], 10).rows)).toBe(2);
+    expect(await kOf(groups("strays", [[300], [3, 12]], 10).rows)).toBe(1);
   });
 
-  it("finds the bottleneck between a small cluster and a large one that it touches", () => {
-    expect(foundBy(groups("touch", [[180], [20, 5]], 5).rows)).toBe("bottleneck");
+  it("finds a hundred small groups that fill a square evenly", async () => {
+    const grid = times(100, (at) => [6, 12 * (at % 10), 12 * Math.floor(at / 10)]);
+    expect((await run(groups("grid", grid).rows)).structure.found).toBe(true);
   });
 
-  it("finds one ring inside another", () => {
+  it("finds two clusters that overlap, and a small one that touches a large one", async () => {
+    expect(await kOf(groups("overlap", [[250], [250, 3.5]], 5).rows)).toBe(2);
+    expect(await kOf(groups("touch", [[180], [20, 5]], 5).rows)).toBe(2);
+  });
+
+  it("finds one ring inside another", async () => {
     const random = draws("rings");
-    const ring = (radius: number) =>
-      random.direction(2).map((x: number) => radius * x + 0.1 * random.normal());
-    expect(verdictOn(times(300, (row: number) => ring(1 + 2 * (row % 2))))).toBe("clusters");
+    const ring = (radius) => random.direction(2).map((x) => radius * x + 0.1 * random.normal());
+    expect(await kOf(times(300, (row) => ring(1 + 2 * (row % 2))))).toBe(2);
   });
 
-  it("tells flags that go together from independent ones", () => {
+  it("tells flags that go together from independent ones", async () => {
     const random = draws("flags");
-    const flags = (rate: number) => times(12, () => +(random.uniform() < rate));
-    expect(verdictOn(times(200, (row: number) => flags(row % 2 ? 0.1 : 0.9)))).toBe("clusters");
-    expect(verdictOn(times(200, () => flags(0.5)))).toBe("none");
+    const flags = (rate) => times(12, () => +(random.uniform() < rate));
+    expect(await kOf(times(200, (row) => flags(row % 2 ? 0.1 : 0.9)))).toBe(2);
+    expect(await kOf(times(200, () => flags(0.5)))).toBe(1);
   });
 
-  it("counts copies of a row once, but takes a few repeated points for clusters", () => {
-    const { rows } = groups("copies", [[60]], 3);
-    expect(verdictOn(times(6, () => rows).flat())).toBe("none");
-    for (const count of [2, 3, 15]) {
-      expect(verdictOn(times(120, (row: number) => rows[row % count]))).toBe("clusters");
+  it("finds plain groups in answers that are words", async () => {
+    for (const { name, csv } of [...categoricalSets("test")].filter(({ name }) => /rotated|^8/.test(name))) {
+      const { k, accuracy } = await run(await readTable(new Blob([csv]), { truth: "class" }));
+      expect({ name, k }).toEqual({ name, k: Number.parseInt(name, 10) });
+      expect(accuracy).toBeGreaterThan(0.95);
     }
   });
 
-  it("judges short tables, but not tiny ones", () => {
-    expect(verdictOn(groups("few", [[50]], 5).rows)).toBe("none");
-    expect(verdictOn(groups("few", [[25], [25, 10]], 5).rows)).toBe("clusters");
-    expect(testStructure({ matrix: toMatrix([[1], [2], [9]]), seed: 0 })).toEqual({
-      found: false,
-      evidence: [],
-    });
+  it("counts copies of a row once, but takes a few repeated points for clusters", async () => {
+    const { rows } = groups("copies", [[60]], 3);
+    expect(await kOf(times(6, () => rows).flat())).toBe(1);
+    for (const count of [2, 3, 15]) expect(await kOf(times(120, (row) => rows[row % count]))).toBe(count);
   });
 
-  it("finds nothing in equal rows", () => {
-    expect(verdictOn(times(100, () => [1, 2]))).toBe("none");
-  });
-
-  it("gives the same figures for the same seed, in any unit", () => {
+  it("gives the same figures for the same seed, in any unit", async () => {
     const { rows } = groups("units", [[120]], 4);
-    const huge = rows.map((row: number[]) => row.map((value) => value * 2 ** 700));
-    expect(testStructure({ matrix: toMatrix(huge), seed: 3 })).toEqual(
-      testStructure({ matrix: toMatrix(rows), seed: 3 }),
-    );
+    const huge = rows.map((row) => row.map((value) => value * 2 ** 700));
+    expect((await run(huge)).structure).toEqual((await run(rows)).structure);
   });
 });

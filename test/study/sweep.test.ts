@@ -142,7 +142,7 @@ test("a damaged, misplaced or newer file is named, and deleting a run's file rep
   const text = readFileSync(file, "utf8");
   writeFileSync(file, text.slice(0, 100));
   await expect(again()).rejects.toThrow(/runs\/1.json .* is damaged/);
-  writeFileSync(file, text.replace('"formatVersion":2', '"formatVersion":3'));
+  writeFileSync(file, text.replace('"formatVersion":3', '"formatVersion":4'));
   await expect(again()).rejects.toThrow("newer stablek");
   copyFileSync(join(out, "runs/0.json"), file);
   await expect(again()).rejects.toThrow("another run");

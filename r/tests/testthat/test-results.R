@@ -41,6 +41,28 @@ test_that("every k has its labels and its consensus matrix", {
   expect_error(consensus_matrix(fit, 7), "`k`")
 })
 
+test_that("levels have a column each, and one above k_max still has its figures", {
+  rows <- unname(rbind(blobs, sweep(blobs[-1, ], 2, c(0, 0, 0, 80), "+")))
+  nested <- suppressWarnings(stablek(rows, prepare = "none", k = 6))
+  expect_identical(colnames(nested$levels), c("level_1", "level_2"))
+  expect_identical(nested$levels[, 1], rep(1:2, c(120, 119)))
+  expect_identical(nested$levels[, 2], nested$cluster)
+  expect_output(print(nested), "Levels: k = 2, 6")
+  expect_null(stablek(blobs, method = "paper")$levels)
+  nested$options$kMax <- 4
+  nested$cluster_by_k <- nested$cluster_by_k[, 1:3]
+  expect_identical(consensus_matrix(nested), consensus_matrix(nested, NULL))
+  pdf(NULL)
+  expect_identical(plot(nested, "consensus"), nested)
+  dev.off()
+})
+
+test_that("of many clusters, the largest are printed", {
+  many <- suppressWarnings(stablek(blobs, k = 40, k_max = 40, ensembles = 2))
+  expect_output(print(many), paste("and", many$k - 20, "more"))
+  expect_false(any(grepl("^ +21 ", capture.output(print(summary(many))))))
+})
+
 test_that("predict matches columns by name", {
   expect_identical(predict(fit, blobs[120:1, 4:1]), rev(fit$cluster))
   expect_identical(predict(fit, blobs[50, , drop = FALSE], type = "all")$cluster, 2L)

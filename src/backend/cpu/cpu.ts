@@ -11,6 +11,7 @@ import type { Weights } from "../../linalg/projector.ts";
 import type { MemberPlan } from "../../members/plan.ts";
 import { Pool } from "../../runtime/pool.ts";
 import type { Backend, BackendInfo, Labelled, Labeller, RowClusters } from "../backend.ts";
+import { CellPieces, type CellSearch } from "../cells.ts";
 import { type Collector, collectLabels, collectNeighbours, collectProducts } from "../chunks.ts";
 import { addInto, eachGroup } from "./batches.ts";
 import { BAND_ROWS, denseLanes } from "./dense.ts";
@@ -25,6 +26,9 @@ import type { Threads } from "./workers.ts";
 const COUNTED_PARTITIONS = 256;
 /** Keeping a row's n nearest in order takes about this many times n² operations. */
 const INSERTION_COST = 20;
+/** A task of a search of cells gets a copy of a shard, and enough rows to repay that. */
+const SHARD_BYTES = 2 ** 22;
+const PIECE_ROWS = 4096;
 
 export const CPU_INFO: BackendInfo = { name: "cpu", adapter: "WebAssembly SIMD", software: true };
 
@@ -58,6 +62,23 @@ export class Cpu implements Backend {
     const collector = collectNeighbours(rows.rows, count);
     const cost = points.length / columns + (INSERTION_COST * count ** 2) / columns;
     return this.#onChunks("neighbours", rows, { points, columns, count }, cost, collector, step);
+  }
+
+  async searchCells(search: CellSearch, step: Step): Promise<Neighbours> {
+    const pieces = new CellPieces(search, SHARD_BYTES);
+    const cut = pieces.cut(PIECE_ROWS).flat();
+    await this.pool.run(
+      "searchCells",
+      {
+        count: cut.length,
+        shared: { columns: search.columns, width: pieces.width, count: search.count },
+        input: (at) => ({ ...pieces.shard(cut[at].shard), rows: pieces.pack(cut[at]) }),
+        output: (lists, at) => pieces.add(cut[at], lists),
+        copies: true,
+      },
+      step,
+    );
+    return pieces.all;
   }
 
   label(rows: Points, labeller: Labeller, step: Step): Promise<Labelled> {

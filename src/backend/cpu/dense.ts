@@ -2,10 +2,10 @@
 import { type Partitions, rangeGroup, UNSEEN, wholeGroup } from "../../core/partition.ts";
 import type { Tree } from "../../core/tree.ts";
 import { CDF_STEPS, type Tallies, xLogX } from "../../indices/distribution.ts";
+import { averageLinkage, pairCells, pairIndex, toTree } from "../../linalg/linkage.ts";
 import { packRows, TILE } from "./bands.ts";
 import { resampledLeaves } from "./distinct.ts";
 import { type Kernels, withKernels } from "./kernels.ts";
-import { averageLinkage, pairCells, pairIndex, toTree } from "./linkage.ts";
 
 /** The matrices that all threads hold at once may take this many bytes, unless one alone takes more. */
 const MATRIX_BYTES = 2 ** 30;

@@ -1,7 +1,6 @@
 // The tasks on a chunk of points. Each keeps what it makes of the batch's shared value.
 import { rowConfidence } from "../../indices/confidence.ts";
 import { Locator, type Neighbours } from "../../linalg/locator.ts";
-import { pickPoints } from "../../linalg/points.ts";
 import { Projector, type Weights } from "../../linalg/projector.ts";
 import { perBatch } from "../../runtime/tasks.ts";
 import type { Labelled, Labeller } from "../backend.ts";
@@ -20,7 +19,6 @@ const projectorOf = perBatch((weights: Weights) => new Projector(weights));
 const locatorOf = perBatch(({ points, columns }: Search) => new Locator(points, columns));
 const toolsOf = perBatch((labeller: Labelling) => ({
   prototypes: new Locator(labeller.prototypes, labeller.columns),
-  anchors: labeller.anchors && new Locator(labeller.anchors.points, labeller.columns),
   meter: new ConsensusMeter(labeller, labeller.columns),
 }));
 
@@ -30,24 +28,6 @@ export function project(rows: Float32Array, weights: Weights): Float32Array {
 
 export function neighbours(rows: Float32Array, search: Search): Neighbours {
   return locatorOf(search).locate(rows, search.count);
-}
-
-/** Each cluster's rows are looked up together, since the kernel gives all its lanes the same points. */
-function findAnchors(rows: Float32Array, labeller: Labelling, { labels, anchorOf }: Labelled): void {
-  const { anchors } = toolsOf(labeller);
-  if (!anchors || !labeller.anchors) return;
-  const { starts } = labeller.anchors;
-  const byCluster = Array.from({ length: labeller.k }, (): number[] => []);
-  for (let row = 0; row < labels.length; row++) byCluster[labels[row]].push(row);
-  for (const [cluster, own] of byCluster.entries()) {
-    const { nearest } = anchors.locate(
-      pickPoints(rows, labeller.columns, own),
-      1,
-      starts[cluster],
-      starts[cluster + 1],
-    );
-    for (let at = 0; at < own.length; at++) anchorOf[own[at]] = starts[cluster] + nearest[at];
-  }
 }
 
 export function label(rows: Float32Array, labeller: Labelling): Labelled {
@@ -63,6 +43,5 @@ export function label(rows: Float32Array, labeller: Labelling): Labelled {
     if (distances[row] > reach * reach) all.far++;
     else confidence[row] = rowConfidence(consensus, row * meter.width, sizes, labels[row]);
   }
-  findAnchors(rows, labeller, all);
   return all;
 }

@@ -1,8 +1,8 @@
 import { type Partitions, wholeGroup } from "../../core/partition.ts";
 import type { Tree } from "../../core/tree.ts";
+import { type Merge, toTree } from "../../linalg/linkage.ts";
 import { resampledLeaves } from "./distinct.ts";
 import { withKernels } from "./kernels.ts";
-import { type Merge, toTree } from "./linkage.ts";
 
 /** An edge is two u32 leaves and an f64 distance. */
 const EDGE_BYTES = 16;

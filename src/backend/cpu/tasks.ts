@@ -2,6 +2,7 @@ import type { Partitions } from "../../core/partition.ts";
 import type { Pool } from "../../runtime/pool.ts";
 import { meanAccuracy, meanAdjustedRand } from "./agreement.ts";
 import { bandCells, bandEdges, groupCells, groupTree } from "./bands.ts";
+import { searchCells } from "./cells.ts";
 import { clusterCounts } from "./cluster-counts.ts";
 import { averageTree, consensusBand, resampledTallies } from "./dense.ts";
 import { type DistinctRows, distinctRows } from "./distinct.ts";
@@ -27,6 +28,7 @@ export const tasks = {
   project,
   resampledTallies,
   resampledTree,
+  searchCells,
 };
 
 export type CpuPool = Pool<typeof tasks>;

@@ -101,10 +101,9 @@ function parseLabels(out: Uint32Array, { sizes }: Labeller): Labelled {
   const consensus = new Float32Array(out.buffer);
   const { all } = collectLabels(out.length / 4);
   for (let row = 0, at = 0; at < out.length; row++, at += 4) {
-    const [label, rival] = [out[at] & 255, (out[at] >> 8) & 255];
+    const [label, rival] = [out[at] & 0xffff, out[at] >>> 16];
     all.labels[row] = label;
-    all.anchorOf[row] = out[at + 3];
-    if (out[at] >> 16) all.far++;
+    if (out[at + 3]) all.far++;
     else
       all.confidence[row] = confidenceOf(
         consensus[at + 1],
@@ -115,12 +114,10 @@ function parseLabels(out: Uint32Array, { sizes }: Labeller): Labelled {
 }
 
 export async function labelRows(gpu: Gpu, rows: Points, labeller: Labeller, step: Step): Promise<Labelled> {
-  const { k, prototypeClusters, memberSizes, anchors, reach } = labeller;
-  const points = joinPoints([labeller.prototypes, labeller.centres, anchors?.points ?? new Float32Array()]);
+  const { k, prototypeClusters, memberSizes, reach } = labeller;
+  const points = joinPoints([labeller.prototypes, labeller.centres]);
   const starts = [prototypeClusters.length];
   for (const [member, size] of memberSizes.entries()) starts.push(starts[member] + size);
-  for (let cluster = 1; cluster <= k; cluster++)
-    starts.push(starts[memberSizes.length] + (anchors?.starts[cluster] ?? 0));
   const job = {
     kernel: await gpu.kernel([classifyCode, distanceCode], {
       COLUMNS: rows.columns,

@@ -8,6 +8,7 @@ import { toWeights } from "../../linalg/projector.ts";
 import { rowsOf } from "../../linalg/vectors.ts";
 import { planMembers } from "../../members/plan.ts";
 import type { Backend } from "../backend.ts";
+import { toCells } from "../cells.ts";
 import { madeUpLabeller } from "../made-up.ts";
 
 /** Rows and columns. A tall, a short wide and a narrow table each have kernels of their own. */
@@ -58,11 +59,15 @@ export async function selfTest(backend: Backend, reference: Backend): Promise<vo
   const values = new Float32Array(whole.data);
   const points = heldPoints(values, whole.columns);
   const all = rangeGroup(0, MEMBERS);
+  const cellOf = rangeGroup(0, whole.rows).map((row) => row % 7);
+  const cells = { ...toCells(rangeGroup(0, whole.rows), cellOf, 1, 7), probes: cellOf, count: 7 };
   const checks = {
     trees: (on: Backend) => on.trees(partitions, [all], step),
     histograms: (on: Backend) => on.histograms(partitions, [all], step),
     projections: (on: Backend) => on.project(points, toWeights(rowsOf(whole).slice(0, 3)), step),
     neighbours: (on: Backend) => on.neighbours(points, values, 7, step),
+    "neighbours in cells": (on: Backend) =>
+      on.searchCells({ ...cells, rows: values, points: values, columns: whole.columns }, step),
     labels: (on: Backend) => on.label(points, madeUpLabeller(values, whole.columns, 4, 8), step),
   };
   for (const [name, compute] of Object.entries(checks)) {

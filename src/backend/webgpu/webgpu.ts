@@ -7,10 +7,12 @@ import type { Points } from "../../linalg/points.ts";
 import type { Weights } from "../../linalg/projector.ts";
 import type { MemberPlan } from "../../members/plan.ts";
 import type { Backend, BackendInfo, Labelled, Labeller } from "../backend.ts";
+import type { CellSearch } from "../cells.ts";
 import { eachGroup } from "../cpu/batches.ts";
 import { CPU_INFO, Cpu } from "../cpu/cpu.ts";
 import type { CpuPool } from "../cpu/tasks.ts";
 import { describeAdapter } from "../describe-adapter.ts";
+import { searchCells } from "./cells.ts";
 import { requestDevice } from "./device.ts";
 import { Gpu } from "./gpu.ts";
 import { type GroupBatch, mapGroups } from "./groups.ts";
@@ -45,6 +47,13 @@ export class WebGpu extends Cpu {
     return this.#attempt(
       (gpu) => findNeighbours(gpu, rows, points, count, step),
       () => super.neighbours(rows, points, count, step),
+    );
+  }
+
+  override searchCells(search: CellSearch, step: Step): Promise<Neighbours> {
+    return this.#attempt(
+      (gpu) => searchCells(gpu, search, step),
+      () => super.searchCells(search, step),
     );
   }
 

@@ -64,6 +64,13 @@ function byK<Values extends Int32Array | Float64Array>(
   return all;
 }
 
+/** Per level in turn, each input row's label. */
+function levelsInTurn({ levels = [], labels: { length } }: Clustering): Int32Array {
+  return new Int32Array(levels.length * length).map(
+    (_, at) => levels[Math.floor(at / length)].labels[at % length] ?? -1,
+  );
+}
+
 async function easinessReply(summary: ValidateResult): Promise<object> {
   const { curvesGrid, scoresGrid } = await import("../../easiness/grids.ts");
   return { summary, tables: tablesOf({ scores: scoresGrid(summary), curves: curvesGrid(summary) }) };
@@ -73,7 +80,8 @@ async function clusterReply(result: Clustering, wording: Wording): Promise<objec
   const { details, model } = result;
   const { labelsByK, confidenceByK, consensus, table } = details;
   const warnings = warningsOf(result, wording);
-  const { labels: _, confidence: __, names: ___, ...summary } = withoutModel(result);
+  const { labels: _, confidence: __, names: ___, levels, ...rest } = withoutModel(result);
+  const summary = { ...rest, levels: levels?.map(({ k, parents }) => ({ k, parents })) };
   const grids = {
     clusters: clustersGrid,
     markers: markersGrid,
@@ -87,6 +95,7 @@ async function clusterReply(result: Clustering, wording: Wording): Promise<objec
     easiness: result.easiness && (await easinessReply(result.easiness)),
     notes: notesOf(table.messages, wording),
     model: model && JSON.stringify(model),
+    levels: levelsInTurn(result),
     labelsByK: byK(result, labelsByK, Int32Array, -1),
     confidenceByK: confidenceByK && byK(result, confidenceByK, Float64Array, Number.NaN).map(thousandths),
     consensus: consensus && { values: consensus.data, rows: Int32Array.from(consensus.inputRows) },

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { omit } from "../../options/sets.ts";
-import { EXTRAS, HARDWARE, METHOD, OVERWRITE, TABLE } from "../../options/table.ts";
+import { EXTRAS, HARDWARE, LEVELS, METHOD, OVERWRITE, TABLE } from "../../options/table.ts";
 import { addFlags } from "../flags.ts";
 
 const EXAMPLES = `
@@ -8,7 +8,7 @@ Examples:
   stablek run cells.csv
   stablek run wine.csv --truth class --out results
   stablek run counts.tsv --transpose
-  stablek run cells.h5ad --layer counts
+  stablek run cells.h5ad --layer counts --level 1
   stablek run patients.csv --exclude email --describe age --survival months,died
   stablek run scores.csv --prepare none
   stablek run customers.xlsx --id customer --categorical region --scale standard --k 5
@@ -23,12 +23,12 @@ export function register(program: Command): void {
     .option("--json", "print the whole result as JSON")
     .option(
       "--out <dir>",
-      "write the result, labels, cluster profiles, markers, model and report to this folder",
+      "write the result, labels, levels, cluster profiles, markers, model and report to this folder",
     )
     .option("--profile", "print the seconds per stage");
   addFlags(command, {
     Output: { ...OVERWRITE, ...omit(EXTRAS, "confidenceByK") },
-    Method: METHOD,
+    Method: { ...METHOD, ...LEVELS },
     Hardware: HARDWARE,
     "Reading the table": TABLE,
   })

@@ -1,6 +1,7 @@
 import { formatCsv } from "../../core/csv.ts";
+import { LIMITS } from "../../core/limits.ts";
 import type { Message } from "../../core/messages.ts";
-import { asFlag, inputError, reword, warning } from "../../core/messages.ts";
+import { asFlag, inputError, phrase, reword, warning } from "../../core/messages.ts";
 import { pick } from "../../options/sets.ts";
 import { CLUSTER, option } from "../../options/table.ts";
 import { associationsGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
@@ -8,7 +9,7 @@ import type { ClusterOptions } from "../../run/options.ts";
 import { runPipeline } from "../../run/pipeline.ts";
 import type { ConsensusMatrix } from "../../run/pooled.ts";
 import type { Clustering } from "../../run/result.ts";
-import { confidenceByKCsv, labelsByKCsv, labelsCsv } from "../../run/tables.ts";
+import { confidenceByKCsv, labelsByKCsv, labelsCsv, levelsCsv } from "../../run/tables.ts";
 import type { OutputFlags } from "../flags.ts";
 import type { TableFlags } from "../input.ts";
 import { fileInput } from "../input.ts";
@@ -34,6 +35,7 @@ export async function run(file: string, flags: TableFlags & ClusterOptions & Out
   const files: FileMakers<Clustering> = {
     "result.json": jsonLine,
     "labels.csv": labelsCsv,
+    ...(flags.method !== "paper" && !flags.fromLabels && { "levels.csv": levelsCsv }),
     "labels-by-k.csv": labelsByKCsv,
     "confidence-by-k.csv": confidenceByKCsv,
     "stability.csv": (result) => formatCsv(...stabilityGrid(result)),
@@ -65,9 +67,13 @@ export async function run(file: string, flags: TableFlags & ClusterOptions & Out
     await write(result);
     const repeated = (flags.out !== undefined && result.model?.repeated) || 1;
     if (repeated < FAITHFUL) {
+      const isWide = result.details.table.columns > LIMITS.components;
+      const remedy = isWide
+        ? phrase` Keep fewer columns with ${option("topVariance")} for a closer one.`
+        : "";
       printMessages([
         warning("inexact-model")`To stay small, the model repeats only ${Math.floor(100 * repeated)}% of
-        these labels. Keep fewer columns with ${option("topVariance")} for a closer one.`,
+        these labels.${remedy}`,
       ]);
     }
     print(flags.json ? jsonLine(result) : `${await summarise(result)}\n`);

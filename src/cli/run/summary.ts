@@ -1,8 +1,9 @@
 import { count, shortenApart } from "../../core/format.ts";
+import { sizesOf } from "../../core/partition.ts";
 import { byStrength } from "../../explain/associations.ts";
 import { mostTelling } from "../../explain/markers.ts";
 import { formatChance, formatMembers, formatNumber } from "../../report/format.ts";
-import type { ClusterResult } from "../../run/result.ts";
+import type { ClusterProfile, ClusterResult } from "../../run/result.ts";
 import { textTable } from "../text-table.ts";
 
 const BAR = 30;
@@ -10,16 +11,44 @@ const MARKERS = 3;
 const ASSOCIATIONS = 6;
 /** The chart shows at most this many values of k: the lowest, and those that matter. */
 const CHART_LINES = 24;
+/** Of more clusters than `most`, only the `largest` are listed. */
+const LISTED = { most: 30, largest: 20 };
 
 function headline({ k, options, structure, clusters }: ClusterResult): string {
   const rows = `${count(clusters.reduce((sum, { size }) => sum + size, 0))} rows`;
   if (k === 1 && structure?.found === false) return `k = 1: no cluster structure in ${rows}`;
-  const how = options.k === null ? `chosen by the ${options.method} method` : "as asked";
+  const chosen = options.level
+    ? `level ${options.level}, as asked`
+    : `chosen by the ${options.method} method`;
+  const how = options.k === null ? chosen : "as asked";
   return `k = ${k}: ${k} cluster${k > 1 ? "s" : ""} in ${rows}, ${how}`;
 }
 
+function listed(clusters: ClusterProfile[]): ClusterProfile[] {
+  return clusters.length > LISTED.most ? clusters.slice(0, LISTED.largest) : clusters;
+}
+
+function sizeRange(sizes: number[]): string {
+  const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
+  return least === most ? count(most) : `${count(least)} to ${count(most)}`;
+}
+
+function levelLines({ k, levels = [] }: ClusterResult): string[] {
+  if (levels.every((level) => level.k === k)) return [];
+  const lines = levels.map((level, at) => [
+    String(at + 1),
+    count(level.k),
+    sizeRange(sizesOf(level.labels.filter((label) => label !== null))),
+    level.k === k ? "◄ the answer" : "",
+  ]);
+  return [
+    ...textTable([["level", "clusters", "rows each", ""], ...lines], (at) => at < 3),
+    "  --level N makes one the answer, and --out writes them all to levels.csv.",
+  ];
+}
+
 function clusterLines({ clusters, names, options: { truth } }: ClusterResult): string[] {
-  const lines = clusters.map(({ size, confidence, typicalRows, commonest, jaccard }, cluster) => {
+  const lines = listed(clusters).map(({ size, confidence, typicalRows, commonest, jaccard }, cluster) => {
     const typical = typicalRows.slice(0, 3).map((row) => names?.[row] ?? row + 1);
     const known = truth === undefined ? undefined : commonest[truth];
     const share = known ? ` (${Math.round(100 * known.share)}% ${truth} ${known.value})` : "";
@@ -38,11 +67,17 @@ function clusterLines({ clusters, names, options: { truth } }: ClusterResult): s
     ...(clusters[0].jaccard === undefined ? [] : ["jaccard"]),
     "typical rows",
   ];
-  return textTable([header, ...lines], (at) => at < header.length - 1);
+  const rest = clusters.slice(lines.length).map(({ size }) => size);
+  return [
+    ...textTable([header, ...lines], (at) => at < header.length - 1),
+    ...(rest.length > 0
+      ? [`  and ${count(rest.length)} more, of ${sizeRange(rest)} rows each. --out gives them all.`]
+      : []),
+  ];
 }
 
 function markerLines({ clusters, options }: ClusterResult): string[] {
-  const all = clusters.map(({ markers }) => mostTelling(markers, MARKERS));
+  const all = listed(clusters).map(({ markers }) => mostTelling(markers, MARKERS));
   if (all.flat().length === 0) return [];
   const shown = shortenApart(
     all.flat().map(({ name }) => name),
@@ -90,25 +125,29 @@ function associationLines({ associations }: ClusterResult): string[] {
   ];
 }
 
-/** What chose k: the default's score, or the paper's stability. */
+/** The default's score of each cut, or the stability by which the paper's method chose. */
 function chartLines({ k, scores, stability, alternatives, options }: ClusterResult): string[] {
-  const values = scores?.map(({ score }) => score) ?? stability.map(({ combined }) => combined);
-  if (values.every((value) => value === null)) return ["Too few ensembles or members to measure stability."];
+  const values =
+    scores?.map((cut) => [cut.k, cut.score] as const) ?? stability.map((at) => [at.k, at.combined] as const);
+  if (values.every(([, value]) => value === null))
+    return scores ? [] : ["Too few ensembles or members to measure stability."];
   const full = scores ? Math.max(...scores.map(({ score }) => score), 0.01) : 2;
   const marked = [options.k ?? k, ...alternatives.map((other) => other.k)];
   const lowest = CHART_LINES - marked.filter((at) => at > CHART_LINES).length;
-  const lines = values.flatMap((value, at) => {
-    if (at >= lowest && !marked.includes(at + 2)) return [];
+  const lines = values.flatMap(([own, value], at) => {
+    if (at >= lowest && !marked.includes(own)) return [];
     const bar = "█".repeat(Math.round((Math.max(0, value ?? 0) / full) * BAR)).padEnd(BAR);
-    const mark = [options.k ? "◄ as asked" : "◄ chosen", "◄ runner-up"][marked.indexOf(at + 2)] ?? "";
-    return [[String(at + 2), value?.toFixed(2) ?? "-", `${bar} ${mark}`]];
+    const answer = options.k || options.level ? "◄ as asked" : "◄ chosen";
+    return [
+      [String(own), value?.toFixed(2) ?? "-", `${bar} ${[answer, "◄ runner-up"][marked.indexOf(own)] ?? ""}`],
+    ];
   });
   const rest = lines.length < values.length ? ["  --json gives every k."] : [];
   const header = scores
     ? [
         "k",
         "score",
-        k === 1 ? "(of slices of one population)" : "(compact, separate, and not to be cut further)",
+        k === 1 ? "(of slices of one population)" : "(of each cut; the answer need not have the highest)",
       ]
     : ["k", "stability", "(of members plus ensembles, at most 2)"];
   return [...textTable([header, ...lines], (at) => at < 2), ...rest];
@@ -128,8 +167,7 @@ function accuracyLines({ accuracy }: ClusterResult): string[] {
 function backendLine({ backend: { name, adapter, software }, options }: ClusterResult): string {
   const members = formatMembers(options);
   const kind = name === "webgpu" && software ? ", a software adapter" : "";
-  const isSummary = options.method === "auto" && typeof options.sample === "number";
-  const rows = isSummary ? ` on a summary of ${count(Number(options.sample))} rows` : "";
+  const rows = options.sample === null ? "" : ` on a sample of ${count(options.sample)} rows`;
   return `Back end: ${name} (${adapter}${kind}); ${members}${rows}, seed ${options.seed}`;
 }
 
@@ -137,6 +175,7 @@ function backendLine({ backend: { name, adapter, software }, options }: ClusterR
 export async function summarise(result: ClusterResult): Promise<string> {
   const blocks = [
     [headline(result), result.verdict],
+    levelLines(result),
     clusterLines(result),
     markerLines(result),
     associationLines(result),

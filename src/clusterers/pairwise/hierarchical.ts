@@ -1,7 +1,8 @@
 // Average linkage on the rows' distances, as R's `hclust(method = "average")`. One tree gives every k.
-import { averageLinkage, pairCells, pairIndex } from "../../backend/cpu/linkage.ts";
+
 import { DisjointSets } from "../../core/disjoint-sets.ts";
 import { encodeLabels, rangeGroup } from "../../core/partition.ts";
+import { averageLinkage, pairCells, pairIndex } from "../../linalg/linkage.ts";
 import type { MakeSolver } from "./solver.ts";
 
 export const hierarchical: MakeSolver = ({ values, size }, kernels) => {

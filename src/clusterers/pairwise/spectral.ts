@@ -1,16 +1,29 @@
 // Spectral clustering (Ng, Jordan and Weiss): k-means, from random starts, on the leading eigenvectors of the
-// subsample's neighbour graph. The graph and its embedding are those of the default method.
+// subsample's neighbour graph.
+
+import { DisjointSets } from "../../core/disjoint-sets.ts";
 import { rangeGroup } from "../../core/partition.ts";
-import { spectralViews } from "../../graph/embedding.ts";
-import { linkLandmarks, TIGHT } from "../../graph/neighbourhoods.ts";
+import {
+  type Graph,
+  LEAST_NEIGHBOURS,
+  type Lists,
+  measureGrowth,
+  sharedNeighbourGraph,
+  toLists,
+} from "../../graph/graph.ts";
 import type { Neighbours } from "../../linalg/locator.ts";
 import { MAX_ITERATIONS, planMembers } from "../../members/plan.ts";
+import { spectralViews } from "./embedding.ts";
 import type { MakeSolver } from "./solver.ts";
 import { pickTriangle, rowStart, type Triangle } from "./triangle.ts";
 
+const NEIGHBOURS = 10;
+/** The growth of points on a line is 2, and that of points in a plane 1.4. */
+const LINE_GROWTH = 1.7;
+
 /** Per row, itself and its nearest. */
 function findNeighbours({ values, size }: Triangle): Neighbours {
-  const length = Math.min(size, TIGHT + 1);
+  const length = Math.min(size, NEIGHBOURS + 1);
   const nearest = new Uint32Array(size * length);
   const distances = new Float32Array(size * length).fill(Number.POSITIVE_INFINITY);
   const offer = (row: number, other: number, distance: number): void => {
@@ -44,15 +57,33 @@ function findPoints({ values, size }: Triangle): { points: Uint32Array; pointOf:
   return { points: Uint32Array.from(points), pointOf };
 }
 
+/** The graph's connected components, when each point is linked to its `count` nearest. */
+function countComponents({ nearest, width, lengths }: Lists, count: number): number {
+  const sets = new DisjointSets(lengths.length);
+  for (const [point, length] of lengths.entries())
+    for (let at = 1; at < Math.min(length, count + 1); at++) sets.join(point, nearest[point * width + at]);
+  return lengths.filter((_, point) => sets.find(point) === point).length;
+}
+
+function linkPoints(near: Neighbours, size: number): { graph: Graph; components: number } {
+  const growth = measureGrowth(near, size);
+  const lists = toLists(near, size, growth);
+  // Along a line, one chance gap parts a group, so it takes twice the neighbours to hold it together.
+  const groups = countComponents(lists, (growth > LINE_GROWTH ? 2 : 1) * LEAST_NEIGHBOURS);
+  // More neighbours than a group has rows would tie it to the next.
+  const count = Math.min(NEIGHBOURS, Math.max(1, Math.floor(size / Math.max(4, Math.round(1.5 * groups)))));
+  return { graph: sharedNeighbourGraph(lists, count), components: countComponents(lists, count) };
+}
+
 export const spectral: MakeSolver = (distances, kernels, { members, kMax, seed }) => {
   const { points, pointOf } = findPoints(distances);
   const size = points.length;
   if (size < 2) return () => new Uint8Array(distances.size);
   const near = findNeighbours(size < distances.size ? pickTriangle(distances, points) : distances);
-  const { tight, pieces } = linkLandmarks({ near, size });
-  // With fewer vectors than the graph has pieces, a piece could lie at the origin and be split by rounding.
-  const widths = Array.from(rangeGroup(2, kMax - 1), (k) => Math.min(kMax, Math.max(k, pieces)));
-  const views = spectralViews({ graph: tight, count: kMax, widths });
+  const { graph, components } = linkPoints(near, size);
+  // With fewer vectors than the graph has components, one could lie at the origin and be split by rounding.
+  const widths = Array.from(rangeGroup(2, kMax - 1), (k) => Math.min(kMax, Math.max(k, components)));
+  const views = spectralViews({ graph, count: kMax, widths });
   return (k, member) =>
     kernels.scope(() => {
       const view = views[k - 2];

@@ -1,8 +1,8 @@
 // Spectral consensus: the graph of rows and member clusters is split again and again, where that costs least.
 import { distinctRows } from "../../backend/cpu/distinct.ts";
-import { type Merge, toTree } from "../../backend/cpu/linkage.ts";
 import { encodeLabels, type Partitions, rangeGroup } from "../../core/partition.ts";
 import type { Tree } from "../../core/tree.ts";
+import { type Merge, toTree } from "../../linalg/linkage.ts";
 import { Bipartite, type Split } from "./bipartite.ts";
 
 /** A merge at height 0 would be part of a leaf. */

@@ -4,9 +4,7 @@ import { ACCENT, MUTED } from "../plot/palette.ts";
 import type { RunViews } from "../summary/views.ts";
 
 export function cdfFigure({ cuts }: RunViews, k: number): Figure {
-  const points = cuts.flatMap(({ cdf }, at) =>
-    (cdf ?? []).map((y, step) => ({ k: at + 1, x: step / 100, y })),
-  );
+  const points = cuts.flatMap((cut) => (cut.cdf ?? []).map((y, step) => ({ k: cut.k, x: step / 100, y })));
   const own = points.filter((point) => point.k === k);
   const line = { x: "x", y: "y", z: "k", curve: "step-after" } as const;
   const legend = [
@@ -19,7 +17,8 @@ export function cdfFigure({ cuts }: RunViews, k: number): Figure {
     title: "Consensus CDF",
     caption:
       "A flat curve means that two rows are either always or never together. " +
-      "Its rise across the shaded band is PAC, the share of ambiguous pairs.",
+      "Its rise across the shaded band is PAC, the share of ambiguous pairs." +
+      (own.length > 0 || k === 1 ? "" : ` There is no curve for k = ${k}.`),
     plot: (width) => ({
       width,
       height: Math.min(width, 400),

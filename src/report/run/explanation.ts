@@ -1,14 +1,14 @@
 // What the clusters are: their markers, and how they go with the annotations.
+
 import { shortenApart } from "../../core/format.ts";
 import type { Association } from "../../explain/associations.ts";
 import { formatApart, formatChance, formatIndex, formatNumber, unitsOf } from "../format.ts";
 import type { Block, DataTable } from "../page.ts";
 import type { RunSummary } from "../summary/summary.ts";
+import type { Shown } from "./shown.ts";
 import { survivalBlocks } from "./survival.ts";
-import { clusterCell } from "./tables.ts";
+import { clusterCell, largestOnly } from "./tables.ts";
 
-/** So many annotations get a table of their own. */
-const DETAILED = 4;
 const TESTS = {
   "chi-squared": "chi-squared",
   fisher: "Fisher's exact",
@@ -17,14 +17,14 @@ const TESTS = {
   "log-rank": "log-rank",
 };
 
-export function markersTable({ clusters, options }: RunSummary): DataTable | null {
+export function markersTable({ options }: RunSummary, { clusters, colors }: Shown): DataTable | null {
   const shown = shortenApart(
     clusters.flatMap(({ markers }) => markers.map(({ name }) => name)),
     40,
   );
   const rows = clusters.flatMap(({ markers }, cluster) =>
     markers.map(({ name, auc, mean, difference }) => [
-      clusterCell(cluster),
+      clusterCell(cluster, colors),
       shown(name),
       formatIndex(auc),
       ...formatApart([mean, mean - difference]),
@@ -43,11 +43,17 @@ export function markersTable({ clusters, options }: RunSummary): DataTable | nul
   };
 }
 
-function detailTable({ levels, counts, summaries = [] }: Association, name: string): DataTable {
+function detailTable(
+  { levels, counts, summaries = [] }: Association,
+  name: string,
+  { k, colors }: Shown,
+): DataTable {
+  const caption = largestOnly((counts ?? summaries).length, k);
   if (levels && counts) {
-    const rows = counts.map((own, cluster) => [clusterCell(cluster), ...own]);
+    const rows = counts.map((own, cluster) => [clusterCell(cluster, colors), ...own]);
     return {
       title: `Rows by ${name}`,
+      caption,
       narrow: levels.length < 5,
       header: ["Cluster", ...levels.map(shortenApart(levels, 24))],
       rows,
@@ -62,24 +68,26 @@ function detailTable({ levels, counts, summaries = [] }: Association, name: stri
   );
   return {
     title: `${name} by cluster`,
+    caption,
     narrow: true,
     header: ["Cluster", "Rows", "Mean", "25%", "Median", "75%"],
     rows: summaries.map(({ rows }, cluster) => [
-      clusterCell(cluster),
+      clusterCell(cluster, colors),
       rows,
       ...texts.slice(4 * cluster, 4 * cluster + 4),
     ]),
   };
 }
 
-/** The tests at `k`, and for the answer its survival and the strongest annotations in full. */
-export function associationBlocks({ associations }: RunSummary, k: number, isAnswer: boolean): Block[] {
+/** The tests at `k`, and for the answer or a level its survival and the strongest annotations in full. */
+export function associationBlocks(run: RunSummary, k: number, full: Shown | null): Block[] {
+  const { associations } = full ?? run;
   const shown = shortenApart(
     associations.map(({ name }) => name),
     40,
   );
   const tests = associations.flatMap((own) => {
-    const { test, p, adjusted, effect, rough } = (isAnswer ? own : own.byK[k - 2]) ?? {};
+    const { test, p, adjusted, effect, rough } = (full ? own : own.byK.find((at) => at.k === k)) ?? {};
     return test
       ? [
           [
@@ -104,12 +112,12 @@ export function associationBlocks({ associations }: RunSummary, k: number, isAns
     header: ["Annotation", "Test", "Effect", "p", "Adjusted p"],
     rows: tests,
   };
-  if (!isAnswer) return [overview];
+  if (!full) return [overview];
   const endpoints = associations.filter(({ curves }) => curves);
-  const detailed = associations.filter(({ curves }) => !curves).slice(0, DETAILED);
+  const detailed = associations.filter(({ counts, summaries }) => counts ?? summaries);
   return [
     overview,
-    ...endpoints.flatMap((own, at) => survivalBlocks(own, own.curves ?? [], shown(own.name), at + 1)),
-    ...detailed.map((own) => detailTable(own, shown(own.name))),
+    ...endpoints.flatMap((own, at) => survivalBlocks(own, full, shown(own.name), at + 1)),
+    ...detailed.map((own) => detailTable(own, shown(own.name), full)),
   ];
 }

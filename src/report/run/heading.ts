@@ -2,19 +2,23 @@ import { count, listWords } from "../../core/format.ts";
 import { STRAY_SHARE } from "../../run/verdict.ts";
 import { formatIndex, formatShare } from "../format.ts";
 import type { Heading } from "../page.ts";
-import type { ClusterSummary, RunSummary } from "../summary/summary.ts";
+import type { ClusterSummary } from "../summary/clusters.ts";
+import type { RunSummary } from "../summary/summary.ts";
+import { answerOf } from "./shown.ts";
 
 export function rowCount({ clusters }: RunSummary): number {
   return clusters.reduce((sum, { size }) => sum + size, 0);
 }
 
-/** The rows' mean confidence, and the share of them that is doubtful. */
-export function rowTotals(run: RunSummary): { confidence: number; doubtful: number } {
-  const mean = (total: (cluster: ClusterSummary) => number): number =>
-    run.clusters.reduce((sum, cluster) => sum + total(cluster), 0) / rowCount(run);
+/** The share of the rows that are outliers. Of the others, the mean confidence and the share that is doubtful. */
+export function rowTotals(run: RunSummary): { confidence: number; doubtful: number; outliers: number } {
+  const total = (of: (cluster: ClusterSummary) => number): number =>
+    run.clusters.reduce((sum, cluster) => sum + of(cluster), 0);
+  const usual = total(({ size, outliers }) => size - outliers);
   return {
-    confidence: mean(({ confidence, size }) => confidence * size),
-    doubtful: mean(({ doubtful }) => doubtful),
+    confidence: Math.min(1, total(({ confidence, size }) => confidence * size) / usual),
+    doubtful: total(({ doubtful }) => doubtful) / usual,
+    outliers: 1 - usual / rowCount(run),
   };
 }
 
@@ -27,7 +31,7 @@ function sizesSentence(run: RunSummary): string {
     : run.structure || run.options.method === "paper"
       ? "fall into"
       : "are best split into";
-  return `The ${count(rowCount(run), "row")} ${verb} ${run.k} ${run.structure?.found === false ? "slices" : "clusters"} of ${each}.`;
+  return `The ${count(rowCount(run), "row")} ${verb} ${count(run.k)} ${run.structure?.found === false ? "slices" : "clusters"} of ${each}.`;
 }
 
 function straysSentence(run: RunSummary): string {
@@ -41,6 +45,14 @@ function structureSentence({ structure, options }: RunSummary): string {
   if (options.method === "paper")
     return "Whether the table has clusters at all was not tested, and noise too can be stable.";
   return structure?.found ? "The table is more clustered than one population would be." : "";
+}
+
+function levelsSentence({ k, levels }: RunSummary): string {
+  const own = levels.findIndex((level) => level.k === k) + 1;
+  const ks = listWords(levels.map((level) => count(level.k)));
+  if (levels.length === 1)
+    return own > 0 ? "That is the only level." : `There is one level, of ${ks} clusters.`;
+  return `There are ${levels.length} levels, of ${ks} clusters${own > 0 ? `, and the answer is level ${own}` : ""}.`;
 }
 
 function alternativesSentence({ alternatives }: RunSummary): string {
@@ -57,7 +69,7 @@ function oneGroup(run: RunSummary): Heading {
   const { structure, options, scores = [], views } = run;
   const best = scores.toSorted((a, b) => b.score - a.score)[0]?.k;
   const finding = structure?.found
-    ? `The table does show signs of clusters: left to itself, the method would have chosen k = ${best}.`
+    ? `The table does show signs of clusters${best ? `, and its cut at k = ${best} scores highest` : ""}.`
     : structure
       ? "Clustering cuts any table into pieces, and those are no evidence of groups."
       : structureSentence(run);
@@ -76,10 +88,10 @@ function oneGroup(run: RunSummary): Heading {
 /** The answer in plain words, and how far to trust it. */
 export function runHeading(run: RunSummary): Heading {
   if (run.k === 1) return oneGroup(run);
-  const at = run.stability.find(({ k }) => k === (run.views?.answer ?? run.k));
-  const { confidence, doubtful } = rowTotals(run);
+  const at = run.stability.find(({ k }) => k === answerOf(run));
+  const { confidence, doubtful, outliers } = rowTotals(run);
   return {
-    title: run.structure?.found === false ? `${run.k} slices of one population` : `${run.k} clusters`,
+    title: run.structure?.found === false ? `${run.k} slices of one population` : count(run.k, "cluster"),
     text: [
       run.verdict,
       [
@@ -87,16 +99,21 @@ export function runHeading(run: RunSummary): Heading {
         unlabelledSentence(run),
         straysSentence(run),
         structureSentence(run),
-        alternativesSentence(run),
+        run.levels.length > 0 ? levelsSentence(run) : alternativesSentence(run),
       ]
         .filter(Boolean)
         .join(" "),
     ].filter(Boolean),
     facts: [
-      { label: "agreement among single runs", value: formatIndex(at?.pairwiseIndividual) },
-      { label: "agreement among ensembles", value: formatIndex(at?.pairwiseEnsemble) },
+      ...(at
+        ? [
+            { label: "agreement among single runs", value: formatIndex(at.pairwiseIndividual) },
+            { label: "agreement among ensembles", value: formatIndex(at.pairwiseEnsemble) },
+          ]
+        : []),
       { label: "mean confidence", value: formatIndex(confidence) },
       { label: "of rows in doubt", value: formatShare(doubtful) },
+      ...(outliers > 0 ? [{ label: "of rows are outliers", value: formatShare(outliers) }] : []),
       ...(run.accuracy === undefined
         ? []
         : [{ label: "match to known classes", value: formatIndex(run.accuracy) }]),

@@ -1,10 +1,12 @@
 import * as Plot from "@observablehq/plot";
 import { count } from "../../core/format.ts";
+import type { Labels } from "../../core/partition.ts";
 import type { Figure } from "../page.ts";
 import { svgElement } from "../plot/legend.ts";
 import { ACCENT, clusterColor } from "../plot/palette.ts";
 import type { RunViews } from "../summary/views.ts";
 import { heatMapConsensus } from "./consensus.ts";
+import { cutAt } from "./shown.ts";
 import { TRACK, trackMarks } from "./tracks.ts";
 
 /** The image has at least this many pixels a side, so programs that smooth it keep its cells sharp. */
@@ -12,7 +14,7 @@ const IMAGE_SIZE = 900;
 const ACCENT_RGB = [1, 3, 5].map((at) => Number.parseInt(ACCENT.slice(at, at + 2), 16));
 
 /** The dendrogram's order, with any row that was moved to another cluster placed beside that cluster. */
-function orderByCluster(labels: Uint8Array): { cluster: number; rows: number[] }[] {
+function orderByCluster(labels: Labels): { cluster: number; rows: number[] }[] {
   const rowsOf = new Map<number, number[]>();
   for (const [row, label] of labels.entries()) rowsOf.set(label, [...(rowsOf.get(label) ?? []), row]);
   const middle = (rows: number[]): number => rows[rows.length >> 1];
@@ -41,7 +43,7 @@ function image(consensus: Float32Array, order: number[]): string {
 
 export function heatMapFigure(views: RunViews, k: number): Figure {
   const { members, tracks } = views;
-  const { heatMapLabels, colors } = views.cuts[k - 1];
+  const { heatMapLabels, colors } = cutAt(views, k);
   const groups = orderByCluster(heatMapLabels);
   const order = groups.flatMap(({ rows }) => rows);
   let start = 0;

@@ -1,5 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { count, shortenApart } from "../../core/format.ts";
+import type { Labels } from "../../core/partition.ts";
 import { DOUBTFUL } from "../../model/confidence.ts";
 import { formatApart, formatIndex } from "../format.ts";
 import type { Figure } from "../page.ts";
@@ -8,10 +9,15 @@ import type { Points } from "../summary/points.ts";
 import type { Projection } from "../summary/projection.ts";
 import type { RunViews } from "../summary/views.ts";
 import { colorAt, legendOf, valueAt } from "./colouring.ts";
+import { cutAt } from "./shown.ts";
 
 const MARGINS = { marginTop: 8, marginRight: 8, marginBottom: 42, marginLeft: 54 };
 /** How far an axis may be widened to give it the other's scale. */
 const MOST_PADDING = 1.8;
+/** The largest clusters are numbered on the map. */
+const MOST_NUMBERED = 40;
+/** More outliers than this are a background, and crosses would hide the clusters. */
+const MOST_CROSSES = 50;
 
 function span(values: number[]): { middle: number; half: number } {
   const [low, high] = [Math.min(...values), Math.max(...values)];
@@ -56,10 +62,10 @@ export function dotRadius(count: number): number {
 }
 
 /** Per cluster, the point nearest its median, which lies in the cluster even if that is a ring. */
-function anchors({ x, y }: Projection, labels: Uint8Array): number[] {
+function anchors({ x, y }: Projection, labels: Labels): number[] {
   const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
   const all = [...labels.keys()];
-  const centres = [...new Set(labels.toSorted())].map((cluster) => {
+  const centres = [...new Set(labels.toSorted())].slice(0, MOST_NUMBERED).map((cluster) => {
     const own = all.filter((at) => labels[at] === cluster);
     const [middleX, middleY] = [median(own.map((at) => x[at])), median(own.map((at) => y[at]))];
     const distance = (at: number): number => Math.hypot(x[at] - middleX, y[at] - middleY);
@@ -96,7 +102,7 @@ function prepareUmap(points: Points): Promise<void> | undefined {
 }
 
 export function scatterFigure(views: RunViews, points: Points, k: number, mostHeight = 580): Figure {
-  const { pointLabels: labels, colors, sureness } = views.cuts[k - 1];
+  const { pointLabels: labels, colors, sureness } = cutAt(views, k);
   const all = [...labels.keys()];
   const usual = all.slice(0, all.length - points.outliers);
   const isDoubtful = (at: number): boolean => sureness !== null && sureness.points[at] < 100 * DOUBTFUL;
@@ -110,9 +116,12 @@ export function scatterFigure(views: RunViews, points: Points, k: number, mostHe
     some.map(({ name }) => shown(name)),
   );
   const r = dotRadius(all.length);
+  const far = all.slice(usual.length);
+  const [crosses, background] = far.length > MOST_CROSSES ? [[], far] : [far, []];
   const marks =
     (doubtful.length > 0 ? " Hollow rings are doubtful rows." : "") +
-    (points.outliers > 0 ? " Crosses are outliers, drawn nearer than they are." : "") +
+    (crosses.length > 0 ? " Crosses are outliers, drawn nearer than they are." : "") +
+    (background.length > 0 ? " Grey specks are outliers, and far ones are drawn at the edge." : "") +
     (all.length < views.rows ? ` It shows ${count(all.length)} of the ${count(views.rows)} rows.` : "");
   return {
     name: "projection",
@@ -152,6 +161,13 @@ export function scatterFigure(views: RunViews, points: Points, k: number, mostHe
         ...(colouring && { color: legendOf(colouring) }),
         marks: [
           Plot.frame({ strokeOpacity: 0.15 }),
+          Plot.dot(background, {
+            ...position,
+            r: 0.7 * r,
+            fill: MUTED,
+            fillOpacity: 0.4,
+            ariaDescription: "background",
+          }),
           Plot.dot(
             usual.filter((at) => !isDoubtful(at)),
             { ...position, r, fill: color, fillOpacity: 0.85 },
@@ -163,7 +179,7 @@ export function scatterFigure(views: RunViews, points: Points, k: number, mostHe
             fill: PAPER,
             strokeWidth: Math.min(1.5, r * 0.6),
           }),
-          Plot.dot(all.slice(usual.length), {
+          Plot.dot(crosses, {
             ...position,
             r: 4,
             symbol: "times",

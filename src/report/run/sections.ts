@@ -10,12 +10,15 @@ import { featuresFigure } from "./features.ts";
 import { heatMapFigure } from "./heat-map.ts";
 import { scatterFigure } from "./scatter.ts";
 import { scoreFigure } from "./score.ts";
+import { cutAt, shownAt } from "./shown.ts";
 import { splitsFigure } from "./splits.ts";
 import { stabilityFigure } from "./stability.ts";
 import { clustersTable, cutTable, evidenceTable, leastCertainTable } from "./tables.ts";
 
-function settings({ options, backend, views }: RunSummary, origin: Origin): Section {
-  const lead = `stablek ${version} pooled ${formatMembers(options)} on ${backend.adapter}.`;
+function settings({ options, backend, views, levels }: RunSummary, origin: Origin): Section {
+  // A stored result with no levels may be of an earlier default.
+  const members = formatMembers(options, views !== null || levels.length > 0);
+  const lead = `stablek ${version} used ${members} on ${backend.adapter}.`;
   return { title: "Settings", text: views?.notes, blocks: [repeatBlock("run", origin, options, lead)] };
 }
 
@@ -31,16 +34,16 @@ export interface RunPageOptions extends Origin {
 /** The body of a run's page, with the clusters at `k`. Figures that need `views` are left out without them. */
 export function runSections(run: RunSummary, k: number, { mapFirst, ...origin }: RunPageOptions): Section[] {
   const { views } = run;
-  const cut = views?.cuts[k - 1];
+  const cut = views && cutAt(views, k);
   const features =
     views && cut && cut.profile.length > 0 && featuresFigure(cut, k, views.features, unitsOf(run.options));
-  const isAnswer = k === (views?.answer ?? run.k);
+  const shown = shownAt(run, k);
   const areSlices = run.structure?.found === false;
-  const least = isAnswer && run.k > 1 && run.leastCertain.length > 0 && leastCertainTable(run);
+  const least = shown && shown.k > 1 && shown.leastCertain.length > 0 && leastCertainTable(shown);
   const evidence = run.structure?.evidence.length ? evidenceTable(run.structure) : null;
   const paired = Boolean(features && least && k <= 6);
   const stability = stabilityFigure(run, k);
-  const score = run.scores && scoreFigure(run, run.scores, k);
+  const score = run.scores?.length ? scoreFigure(run, run.scores, k) : null;
   const map = views?.points && scatterFigure(views, views.points, k, mapFirst ? 370 : undefined);
   const [heatMap, splits, cdf] = views
     ? [heatMapFigure, splitsFigure, cdfFigure].map((figure) => figure(views, k))
@@ -67,13 +70,13 @@ export function runSections(run: RunSummary, k: number, { mapFirst, ...origin }:
     {
       title: `Who the ${areSlices ? "slices" : "clusters"} are`,
       blocks: present(
-        k > 1 && (views && !isAnswer ? cutTable(views, k) : clustersTable(run)),
-        isAnswer && markersTable(run),
+        k > 1 && (shown ? clustersTable(run, shown) : views && cutTable(views, k)),
+        shown && markersTable(run, shown),
         features && { ...features, wide: !paired },
         least && { ...least, narrow: paired },
       ),
     },
-    { title: "How they match the annotations", blocks: associationBlocks(run, k, isAnswer) },
+    { title: "How they match the annotations", blocks: associationBlocks(run, k, shown) },
     { title: "The test for structure", blocks: present(run.k > 1 && evidence) },
     ...(run.easiness ? [easinessSection(run.easiness, run.easiness.verdict)] : []),
     settings(run, origin),

@@ -8,7 +8,8 @@ import type { Cut, RunViews } from "../summary/views.ts";
 const GAP = 0.025;
 
 interface Bar {
-  k: number;
+  /** The place of its cut. */
+  column: number;
   cluster: number;
   top: number;
   bottom: number;
@@ -30,7 +31,7 @@ function layOut(cuts: Cut[], rows: number): Bar[][] {
     for (const cluster of [...sizes.keys()].sort((a, b) => pull[a] - pull[b])) {
       const bottom = top + sizes[cluster] / rows;
       bars[cluster] = {
-        k: at + 1,
+        column: at,
         cluster,
         top,
         bottom,
@@ -50,19 +51,20 @@ function ribbons(cut: Cut, before: Bar[], after: Bar[], rows: number, halfBar: n
     (a, b) => before[a[0]].top - before[b[0]].top || after[a[1]].top - after[b[1]].top,
   );
   return flows.flatMap(([from, to, count]) => {
-    const { k, color } = after[to];
+    const { column, color } = after[to];
     const share = count / rows;
     const ends = [
-      { x: k - 1 + halfBar, top: leaving[from] },
-      { x: k - halfBar, top: arriving[to] },
+      { x: column - 1 + halfBar, top: leaving[from] },
+      { x: column - halfBar, top: arriving[to] },
     ];
     leaving[from] += share;
     arriving[to] += share;
-    return ends.map((end) => ({ ...end, bottom: end.top + share, color, id: `${k} ${from} ${to}` }));
+    return ends.map((end) => ({ ...end, bottom: end.top + share, color, id: `${column} ${from} ${to}` }));
   });
 }
 
 export function splitsFigure({ cuts, rows, answer }: RunViews, k: number): Figure {
+  const own = cuts.findIndex((cut) => cut.k === k);
   return {
     name: "splits",
     k,
@@ -74,17 +76,17 @@ export function splitsFigure({ cuts, rows, answer }: RunViews, k: number): Figur
         : "The answer is the uncut table."),
     plot(width) {
       const shown = Math.min(cuts.length, Math.floor(width / 56));
-      const first = Math.max(1, Math.min(k - (shown >> 1), cuts.length - shown + 1));
-      const ks = Array.from({ length: shown }, (_, at) => first + at);
-      const columns = layOut(cuts.slice(0, first + shown - 1), rows);
+      const first = Math.max(0, Math.min(own - (shown >> 1), cuts.length - shown));
+      const places = Array.from({ length: shown }, (_, at) => first + at);
+      const columns = layOut(cuts.slice(0, first + shown), rows);
       const halfBar = (9 * shown) / width;
-      const bars = ks.flatMap((at) => columns[at - 1]);
-      const flows = ks
+      const bars = places.flatMap((at) => columns[at]);
+      const flows = places
         .slice(1)
-        .flatMap((at) => ribbons(cuts[at - 1], columns[at - 2], columns[at - 1], rows, halfBar));
-      const middle = { x: "k", y: (bar: Bar) => (bar.top + bar.bottom) / 2 };
+        .flatMap((at) => ribbons(cuts[at], columns[at - 1], columns[at], rows, halfBar));
+      const middle = { x: "column", y: (bar: Bar) => (bar.top + bar.bottom) / 2 };
       const title = (bar: Bar): string =>
-        `k = ${bar.k}, cluster ${bar.cluster}\n${count(cuts[bar.k - 1].sizes[bar.cluster], "row")}`;
+        `k = ${cuts[bar.column].k}, cluster ${bar.cluster}\n${count(cuts[bar.column].sizes[bar.cluster], "row")}`;
       return {
         width,
         height: Math.min(width + 28, 428),
@@ -94,15 +96,15 @@ export function splitsFigure({ cuts, rows, answer }: RunViews, k: number): Figur
         x: {
           label: "Number of clusters, k",
           domain: [first - 0.3, first + shown - 0.7],
-          ticks: ks,
-          tickFormat: "d",
+          ticks: places,
+          tickFormat: (at) => String(cuts[at].k),
           tickSize: 0,
           tickPadding: 8,
         },
         y: { axis: null, grid: false, reverse: true, inset: 6 },
         color: { type: "identity" },
         marks: [
-          Plot.rectX([k], { x1: k - 0.3, x2: k + 0.3, fill: MUTED, fillOpacity: 0.2, r: 6 }),
+          Plot.rectX([own], { x1: own - 0.3, x2: own + 0.3, fill: MUTED, fillOpacity: 0.2, r: 6 }),
           Plot.areaY(flows, {
             x: "x",
             y1: "top",
@@ -113,8 +115,8 @@ export function splitsFigure({ cuts, rows, answer }: RunViews, k: number): Figur
             curve: "bump-x",
           }),
           Plot.rect(bars, {
-            x1: (bar) => bar.k - halfBar,
-            x2: (bar) => bar.k + halfBar,
+            x1: (bar) => bar.column - halfBar,
+            x2: (bar) => bar.column + halfBar,
             y1: "top",
             y2: "bottom",
             fill: "color",
@@ -122,7 +124,7 @@ export function splitsFigure({ cuts, rows, answer }: RunViews, k: number): Figur
             r: 2,
           }),
           Plot.text(
-            bars.filter((bar) => bar.k === k && bar.bottom - bar.top > 0.04),
+            bars.filter((bar) => bar.column === own && bar.bottom - bar.top > 0.04),
             {
               ...middle,
               text: (bar) => String(bar.cluster),

@@ -4,6 +4,7 @@ import { formatIndex } from "../format.ts";
 import type { Figure } from "../page.ts";
 import { ACCENT, MUTED, PALETTE, PAPER } from "../plot/palette.ts";
 import type { RunSummary } from "../summary/summary.ts";
+import { answerOf, cutAt } from "./shown.ts";
 
 interface View {
   name: string;
@@ -72,25 +73,28 @@ export function kAxis(kMax: number, width: number): Plot.PlotOptions {
   return { width, height: 280, marginTop: 22, x };
 }
 
-/** A band at the k that is shown, and a line at the answer. */
-export function kMarks(shown: number, answer: number): Plot.Markish[] {
-  const marked = [answer].filter((k) => k > 1);
+/** A band at the k that is shown, and a line at the answer, where those are at most `kMax`. */
+export function kMarks(shown: number, answer: number, kMax: number): Plot.Markish[] {
+  const isOnAxis = (k: number): boolean => k > 1 && k <= kMax;
+  const marked = [answer].filter(isOnAxis);
   const band = { x1: (k: number) => k - 0.5, x2: (k: number) => k + 0.5, fill: MUTED, fillOpacity: 0.16 };
   return [
-    Plot.rectX(
-      [shown].filter((k) => k > 1),
-      band,
-    ),
+    Plot.rectX([shown].filter(isOnAxis), band),
     Plot.ruleX(marked, { strokeDasharray: "3 3", strokeOpacity: 0.6 }),
     Plot.text(marked, { x: (k) => k, frameAnchor: "top", dy: -15, fontWeight: 600, text: () => "answer" }),
   ];
 }
 
+/** What a caption says where the k on show is off the axis. */
+export function beyondKMax(shown: number, kMax: number): string {
+  return shown > kMax ? ` It ends at k = ${kMax}, below the ${shown} on show.` : "";
+}
+
 /** Stability against k, with `shown` marked. */
 export function stabilityFigure(run: RunSummary, shown: number): Figure {
-  const answer = run.views?.answer ?? run.k;
+  const answer = answerOf(run);
   const accuracyAt = (k: number): number | null | undefined =>
-    k === answer ? run.accuracy : run.views?.cuts[k - 1].accuracy;
+    k === answer ? run.accuracy : run.views && cutAt(run.views, k).accuracy;
   const pointsOf = ({ series }: View) =>
     Object.entries(series).flatMap(([name, field]) =>
       run.stability.map((at) => ({
@@ -107,6 +111,10 @@ export function stabilityFigure(run: RunSummary, shown: number): Figure {
     run.options.method === "paper"
       ? `The paper's method ${run.options.k ? "would have taken" : "takes"} the k at which their sum peaks.`
       : "The auto method does not choose k by this, so its k need not be the peak.";
+  const kind =
+    run.levels.length > 0 && run.options.clusterer === "kmeans"
+      ? " These are its k-means runs alone, which can disagree on clear clusters that are not round."
+      : "";
   const ensembles = ` An ensemble is the ${run.options.linkage}-linkage consensus of a few single runs.`;
   return {
     name: "stability",
@@ -116,7 +124,8 @@ export function stabilityFigure(run: RunSummary, shown: number): Figure {
       ({ caption, series }, at) =>
         caption.replace("single-", `${run.options.linkage}-`) +
         ("Ensembles" in series ? ensembles : "") +
-        (at === 0 ? ` ${use}` : ""),
+        (at === 0 ? ` ${use}${kind}` : "") +
+        beyondKMax(shown, kMax),
     ),
     wide: true,
     views: views.map(({ name }) => name),
@@ -130,7 +139,7 @@ export function stabilityFigure(run: RunSummary, shown: number): Figure {
         y: { label: view.axis, nice: true, ticks: 5, zero: true },
         color: { legend: true, domain: names, range: names.map((name) => COLORS[name]) },
         marks: [
-          ...kMarks(shown, answer),
+          ...kMarks(shown, answer, kMax),
           Plot.ruleY(index === 0 ? [0, 1] : [0], { strokeOpacity: (y) => (y ? 0 : 0.4) }),
           Plot.line(points, { ...line, strokeWidth: ({ name }) => (name === SHOWN ? 3.5 : 2) }),
           Plot.dot(points, { ...line, fill: PAPER, r: kMax > 60 ? 1 : 3, strokeWidth: 1.6 }),

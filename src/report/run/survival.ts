@@ -1,18 +1,25 @@
 // Kaplan-Meier curves by cluster.
+
 import * as Plot from "@observablehq/plot";
 import type { Association } from "../../explain/associations.ts";
 import type { SurvivalCurve } from "../../explain/log-rank.ts";
 import { formatChance, formatNumber, formatShare } from "../format.ts";
 import type { Block, Figure } from "../page.ts";
 import { clusterColor } from "../plot/palette.ts";
-import { clusterCell } from "./tables.ts";
+import type { Shown } from "./shown.ts";
+import { clusterCell, largestOnly } from "./tables.ts";
 
 function testText({ test, p, adjusted, rough }: Association): string {
   if (!test) return "";
   return `Log-rank p = ${formatChance(p)}${rough ? `, adjusted ${formatChance(adjusted)}` : ""}`;
 }
 
-function curvesPlot(association: Association, curves: SurvivalCurve[], name: string): Figure["plot"] {
+function curvesPlot(
+  association: Association,
+  curves: SurvivalCurve[],
+  name: string,
+  colors: number[],
+): Figure["plot"] {
   const start = Math.min(0, ...curves.map(({ points }) => points[0]?.time ?? 0));
   const points = curves.flatMap(({ rows, points }, cluster) =>
     rows === 0
@@ -36,7 +43,7 @@ function curvesPlot(association: Association, curves: SurvivalCurve[], name: str
       type: "ordinal",
       label: "Cluster",
       domain: clusters,
-      range: clusters.map(clusterColor),
+      range: clusters.map((cluster) => clusterColor(colors[cluster])),
     },
     marks: [
       Plot.line(points, { ...place, z: "cluster", curve: "step-after", strokeWidth: 2 }),
@@ -50,29 +57,32 @@ function curvesPlot(association: Association, curves: SurvivalCurve[], name: str
   });
 }
 
-/** The curves of the answer's clusters, and their counts. `number` tells several endpoints apart, from 1. */
+/** The curves of the clusters on show, and their counts. `number` tells several endpoints apart, from 1. */
 export function survivalBlocks(
   association: Association,
-  curves: SurvivalCurve[],
+  { k, colors }: Shown,
   name: string,
   number: number,
 ): Block[] {
+  const { curves = [] } = association;
+  const drawn = curves.slice(0, curves.findLastIndex(({ points }) => points.length > 0) + 1);
   return [
     {
       name: number > 1 ? `survival-${number}` : "survival",
-      k: curves.length,
+      k,
       title: `Survival by ${name}`,
-      caption: "Kaplan-Meier curves. A cross marks a row whose follow-up ended with no event.",
-      plot: curvesPlot(association, curves, name),
+      caption:
+        `Kaplan-Meier curves. A cross marks a row whose follow-up ended with no event. ${largestOnly(drawn.length, k)}`.trim(),
+      plot: curvesPlot(association, drawn, name, colors),
     },
     {
       title: `Events by ${name}`,
       caption:
-        "The median is the time by which half have had the event. A dash means that the curve stays above a half.",
+        `The median is the time by which half have had the event. A dash means that the curve stays above a half. ${largestOnly(curves.length, k)}`.trim(),
       narrow: true,
       header: ["Cluster", "Rows", "Events", "Median"],
       rows: curves.map(({ rows, events, median }, cluster) => [
-        clusterCell(cluster),
+        clusterCell(cluster, colors),
         rows,
         events,
         formatNumber(median),

@@ -6,15 +6,22 @@ import { clusterColor } from "../plot/palette.ts";
 import type { RunSummary } from "../summary/summary.ts";
 import type { RunViews } from "../summary/views.ts";
 import { rowCount } from "./heading.ts";
+import { cutAt, type Shown } from "./shown.ts";
 
-export function clusterCell(cluster: number, color = cluster): Cell {
-  return { text: String(cluster), color: clusterColor(color) };
+export function clusterCell(cluster: number, colors: number[]): Cell {
+  return { text: String(cluster), color: clusterColor(colors[cluster]) };
 }
 
-export function clustersTable(run: RunSummary): DataTable {
+/** What a caption says where only the first `listed` of `k` clusters are shown. */
+export function largestOnly(listed: number, k: number): string {
+  return listed < k ? `It shows the ${listed} largest clusters.` : "";
+}
+
+export function clustersTable(run: RunSummary, { clusters, colors }: Shown): DataTable {
   const rows = rowCount(run);
-  const texts = run.clusters[0].commonest.map(({ column }) => `Commonest ${column}`);
-  const { bootstrap } = run.options;
+  const texts = clusters[0].commonest.map(({ column }) => `Commonest ${column}`);
+  const bootstrap = clusters[0].jaccard !== undefined && run.options.bootstrap;
+  const hasOutliers = clusters.some(({ outliers }) => outliers > 0);
   return {
     title: "The clusters",
     caption: bootstrap
@@ -26,16 +33,18 @@ export function clustersTable(run: RunSummary): DataTable {
       "Share",
       "Confidence",
       "Doubtful",
+      ...(hasOutliers ? ["Outliers"] : []),
       ...(bootstrap ? ["Jaccard"] : []),
       ...texts,
       "Typical rows",
     ],
-    rows: run.clusters.map(({ size, confidence, doubtful, jaccard, commonest, typical }, cluster) => [
-      clusterCell(cluster),
+    rows: clusters.map(({ size, confidence, doubtful, outliers, jaccard, commonest, typical }, cluster) => [
+      clusterCell(cluster, colors),
       size,
       formatShare(size / rows),
       formatIndex(confidence),
       doubtful,
+      ...(hasOutliers ? [outliers] : []),
       ...(bootstrap ? [formatIndex(jaccard)] : []),
       ...commonest.map(({ value, share }) => (share > 0 ? `${value} (${formatShare(share)})` : "")),
       typical.join(", "),
@@ -43,37 +52,38 @@ export function clustersTable(run: RunSummary): DataTable {
   };
 }
 
-/** For a k that is not the answer. */
-export function cutTable({ cuts, rows }: RunViews, k: number): DataTable {
-  const { sizes, colors, sureness } = cuts[k - 1];
+/** For a k that is neither the answer nor a level. */
+export function cutTable(views: RunViews, k: number): DataTable {
+  const { sizes, colors, sureness } = cutAt(views, k);
   return {
     title: `The clusters at k = ${k}`,
-    caption: `${sureness ? "Markers" : "Confidence, markers"} and typical rows are worked out for the answer alone. Run with --k ${k} to get them here.`,
+    caption: `${sureness ? "Markers" : "Confidence, markers"} and typical rows are worked out for the answer and any levels alone. Run with --k ${k} to get them here.`,
     header: ["Cluster", "Rows", "Share", ...(sureness ? ["Confidence", "Doubtful"] : [])],
     rows: sizes.map((size, cluster) => [
-      clusterCell(cluster, colors[cluster]),
+      clusterCell(cluster, colors),
       size,
-      formatShare(size / rows),
+      formatShare(size / views.rows),
       ...(sureness ? [formatIndex(sureness.confidence[cluster]), sureness.doubtful[cluster]] : []),
     ]),
   };
 }
 
-export function leastCertainTable({ leastCertain, k }: RunSummary): DataTable {
+export function leastCertainTable({ leastCertain, k, colors, clusters }: Shown): DataTable {
   const named = leastCertain[0].name !== null;
   return {
     title: `The least certain rows at k = ${k}`,
-    caption: `Confidence runs from 0, for a row that sits as often with another cluster as with its own, to 1. A row below ${DOUBTFUL} is in doubt.`,
+    caption: `Confidence runs from 0, for a row that sits as often with another cluster as with its own, to 1. A row below ${DOUBTFUL} is in doubt.${clusters.some(({ outliers }) => outliers > 0) ? " Outliers are not listed." : ""}`,
     header: ["Row", ...(named ? ["Name"] : []), "Cluster", "Confidence"],
     rows: leastCertain.map(({ row, name, cluster, confidence }) => [
       String(row + 1),
       ...(named ? [name] : []),
-      clusterCell(cluster),
+      clusterCell(cluster, colors),
       formatIndex(confidence),
     ]),
   };
 }
 
+/** Today's one test is `valley`. The others are in results that 0.2.0 stored. */
 const TESTS: Record<string, string> = {
   dependence: "Flags that depend on each other",
   island: "Rows in groups with empty space around them",
@@ -85,8 +95,7 @@ const TESTS: Record<string, string> = {
 export function evidenceTable({ evidence }: Structure): DataTable {
   return {
     title: "Are there clusters at all?",
-    caption:
-      "Clusters need a thin place between them, which one population lacks. One score above its threshold is enough.",
+    caption: `Clusters need a thin place between them, which one population lacks. ${evidence.length > 1 ? "One score above its threshold is enough" : "A score above the threshold shows one"}.`,
     header: ["Sign of clusters", "Score", "Threshold", "Found"],
     rows: evidence.map(({ test, score, threshold }) => [
       TESTS[test] ?? test,

@@ -1,22 +1,21 @@
+import { type Labels, sizesOf } from "../../core/partition.ts";
+import { PALETTE } from "../plot/palette.ts";
+
 /** How many rows go from a cluster at one k to a cluster at the next. */
 export type Flow = [from: number, to: number, rows: number];
 
-/** Per cluster, its rows. */
-export function sizesOf(labels: Uint8Array): number[] {
-  const sizes = new Uint32Array(256);
-  for (let row = 0; row < labels.length; row++) sizes[labels[row]]++;
-  return Array.from(sizes.subarray(0, sizes.findLastIndex((size) => size > 0) + 1));
-}
-
 /** The flows between two cuts, largest first. */
-export function flowsBetween(before: Uint8Array, after: Uint8Array): Flow[] {
-  const counts = new Uint32Array(256 * 256);
+export function flowsBetween(before: Labels, after: Labels): Flow[] {
+  const width = sizesOf(after).length;
+  const counts = new Uint32Array(sizesOf(before).length * width);
   const cells: number[] = [];
   for (let row = 0; row < before.length; row++) {
-    const cell = before[row] * 256 + after[row];
+    const cell = before[row] * width + after[row];
     if (counts[cell]++ === 0) cells.push(cell);
   }
-  return cells.map((cell): Flow => [cell >> 8, cell & 255, counts[cell]]).sort((a, b) => b[2] - a[2]);
+  return cells
+    .map((cell): Flow => [Math.floor(cell / width), cell % width, counts[cell]])
+    .sort((a, b) => b[2] - a[2]);
 }
 
 /** Each cluster of `count` takes the colour of the neighbour it shares most with, or else the first free one. */
@@ -24,9 +23,11 @@ function inherit(colors: number[], pairs: number[][], count: number): number[] {
   const inherited = new Array<number>(count).fill(-1);
   const used = new Set<number>();
   for (const [giver, taker] of pairs) {
-    if (inherited[taker] >= 0 || used.has(colors[giver])) continue;
-    inherited[taker] = colors[giver];
-    used.add(colors[giver]);
+    // Colours repeat along the palette, so clusters that could all have their own must not take two of one.
+    const color = count <= PALETTE.length ? colors[giver] % PALETTE.length : colors[giver];
+    if (inherited[taker] >= 0 || used.has(color)) continue;
+    inherited[taker] = color;
+    used.add(color);
   }
   let free = 0;
   return inherited.map((color) => {

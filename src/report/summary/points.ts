@@ -1,5 +1,7 @@
 // The rows that the map shows.
+
 import { shortenApart } from "../../core/format.ts";
+import { type Labels, sizesOf } from "../../core/partition.ts";
 import type { Annotation } from "../../explain/annotations.ts";
 import { mostTelling } from "../../explain/markers.ts";
 import { originalsOf } from "../../explain/originals.ts";
@@ -8,8 +10,11 @@ import type { ClusterDetails, ClusterResult } from "../../run/result.ts";
 import { type Colouring, colouringOf } from "./colourings.ts";
 import { type Projection, packSpace, project, someRows } from "./projection.ts";
 
-/** The map shows about this many rows, at least a few of every cluster, and some outliers. */
-const POINTS = { all: 5000, perCluster: 10, outliers: 100 };
+/**
+ * The map shows about `all` rows, outliers in proportion but at least `outliers` of them. Every cluster gets at least
+ * `perCluster`, or where they are many, an even share of `forClusters`.
+ */
+const POINTS = { all: 5000, perCluster: 10, forClusters: 2000, outliers: 100 };
 /** It can be coloured by this many features. */
 const COLOURED_FEATURES = 40;
 
@@ -30,17 +35,21 @@ export function rowNames({ names }: Pick<ClusterResult, "names">, rows: number[]
 }
 
 /** Some of the `usual` rows, whose clusters are `labels`, and then some of the `outliers`. */
-export function choosePoints(usual: Uint32Array, labels: Uint8Array, outliers: number[]): number[] {
-  const chosen = new Set(someRows(usual.length, POINTS.all));
-  const seen = new Uint32Array(256);
-  const rows = usual.filter((_, at) => seen[labels[at]]++ < POINTS.perCluster || chosen.has(at));
-  return [...rows, ...outliers.slice(0, POINTS.outliers)];
+export function choosePoints(usual: Uint32Array, labels: Labels, outliers: Uint32Array): number[] {
+  const share = Math.floor((POINTS.all * outliers.length) / (usual.length + outliers.length));
+  const chosen = new Set(someRows(usual.length, POINTS.all - share));
+  const seen = new Uint32Array(sizesOf(labels).length);
+  const each = Math.min(POINTS.perCluster, POINTS.forClusters / seen.length);
+  const rows = usual.filter((_, at) => seen[labels[at]]++ < each || chosen.has(at));
+  const far = outliers.length > 0 ? someRows(outliers.length, Math.max(POINTS.outliers, share)) : [];
+  return [...rows, ...far.map((at) => outliers[at])];
 }
 
-/** The clusters' markers in turn, and then the first features. */
-function featuresToColour({ table, markers }: ClusterDetails): Set<number> {
+/** The markers of the answer's and the levels' clusters in turn, the coarsest first, and then the first features. */
+function featuresToColour({ table, markers, levels }: ClusterDetails): Set<number> {
   const { features } = table.unreduced ?? table;
-  const telling = markers.map((own) => mostTelling(own, COLOURED_FEATURES));
+  const ofLevels = levels.flatMap(({ clusters }) => clusters.map((cluster) => cluster.markers));
+  const telling = [...ofLevels, ...markers].map((own) => mostTelling(own, COLOURED_FEATURES));
   const inTurn = Array.from({ length: COLOURED_FEATURES }, (_, rank) =>
     telling.flatMap((own) => own[rank]?.name ?? []),
   );

@@ -1,10 +1,10 @@
 import { findConditioning } from "../../core/condition.ts";
+import { type Labels, sizesOf } from "../../core/partition.ts";
 import { originalsOf } from "../../explain/originals.ts";
 import { SUM_SCALE } from "../../linalg/statistics.ts";
 import { addMultiple } from "../../linalg/vectors.ts";
 import { type Moments, moments } from "../../prepare/moments.ts";
 import type { Table } from "../../prepare/table.ts";
-import { sizesOf } from "./lineage.ts";
 
 /** A profile holds at most this many features, and this many clusters: the largest. */
 const PROFILE_FEATURES = 14;
@@ -21,15 +21,16 @@ export interface FeatureProfile {
   isLevel: boolean;
 }
 
-/** Per row, its cell: rows that every cut keeps together share one. `firstRows` holds a row of each cell. */
-function findCells(cuts: Uint8Array[], rows: number): { cellOf: Uint32Array; firstRows: number[] } {
+/** Per row, its cell: rows that no cut's profile tells apart share one. `firstRows` holds a row of each cell. */
+function findCells(cuts: Labels[], rows: number): { cellOf: Uint32Array; firstRows: number[] } {
   const cellOf = new Uint32Array(rows);
   const firstRows = [0];
   for (const labels of cuts) {
     const parted = new Map<number, number>();
     for (let row = 0; row < rows; row++) {
-      if (labels[row] === labels[firstRows[cellOf[row]]]) continue;
-      const key = cellOf[row] * 256 + labels[row];
+      const label = Math.min(labels[row], PROFILE_CLUSTERS);
+      if (label === Math.min(labels[firstRows[cellOf[row]]], PROFILE_CLUSTERS)) continue;
+      const key = cellOf[row] * (PROFILE_CLUSTERS + 1) + label;
       if (!parted.has(key)) parted.set(key, firstRows.push(row) - 1);
       cellOf[row] = parted.get(key) as number;
     }
@@ -47,7 +48,7 @@ class Profiler {
   /** Per column, 1 over its standard deviation, or 0 if it is constant. */
   readonly #weight: Float64Array;
 
-  constructor(table: Table, cuts: Uint8Array[]) {
+  constructor(table: Table, cuts: Labels[]) {
     const { origin, factor } = findConditioning(table);
     const { data, rows, columns } = table;
     const { cellOf, firstRows } = findCells(cuts, rows);
@@ -64,14 +65,14 @@ class Profiler {
     this.#table = table;
     this.#firstRows = firstRows;
     this.#sums = sums;
-    this.#mean = this.#clusterMeans(new Uint8Array(rows), [rows]);
+    this.#mean = this.#clusterMeans(new Uint16Array(rows), [rows]);
     // The origin is a median, which lies near the mean, so little cancels here.
     const variances = this.#mean.map((mean, column) => squares[column] / rows - mean * mean);
     this.#weight = variances.map((variance) => (variance > 0 ? 1 / Math.sqrt(variance) : 0));
   }
 
   /** The clusters take turns, largest first, to name the feature in which they stand out most. */
-  pick(labels: Uint8Array, allSizes: number[]): number[] {
+  pick(labels: Labels, allSizes: number[]): number[] {
     const { columns } = this.#table;
     const sizes = allSizes.slice(0, PROFILE_CLUSTERS);
     const shifts = this.#clusterMeans(labels, sizes);
@@ -95,7 +96,7 @@ class Profiler {
     return picks.flat();
   }
 
-  #clusterMeans(labels: Uint8Array, sizes: number[]): Float64Array {
+  #clusterMeans(labels: Labels, sizes: number[]): Float64Array {
     const { columns } = this.#table;
     const means = new Float64Array(sizes.length * columns);
     for (const [cell, row] of this.#firstRows.entries()) {
@@ -111,13 +112,13 @@ class Profiler {
 /** The means of one feature's original `values`, and their shifts. The steps between them and the clusters may reverse a shift. */
 function compare(
   values: Float64Array,
-  labels: Uint8Array,
+  labels: Labels,
   clusters: number,
   { mean, deviation }: Moments,
 ): Pick<FeatureProfile, "means" | "shifts"> {
-  const [sums, counts] = [new Float64Array(256), new Uint32Array(256)];
+  const [sums, counts] = [new Float64Array(clusters), new Uint32Array(clusters)];
   for (let row = 0; row < labels.length; row++) {
-    if (Number.isNaN(values[row])) continue;
+    if (labels[row] >= clusters || Number.isNaN(values[row])) continue;
     sums[labels[row]] += values[row] * SUM_SCALE;
     counts[labels[row]]++;
   }
@@ -129,7 +130,7 @@ function compare(
 }
 
 /** Per cut of a table with features, those that set its clusters apart. */
-export function profileCuts(table: Table, cuts: Uint8Array[]): FeatureProfile[][] {
+export function profileCuts(table: Table, cuts: Labels[]): FeatureProfile[][] {
   const profiler = new Profiler({ ...table, ...table.unreduced }, cuts);
   const sizes = cuts.map(sizesOf);
   const picks = cuts.map((labels, at) => (sizes[at].length > 1 ? profiler.pick(labels, sizes[at]) : []));

@@ -1,50 +1,46 @@
-import { shortenApart } from "../../core/format.ts";
+// A run's result, reduced to what its page shows.
 import { asFlag } from "../../core/messages.ts";
-import { type Association, byStrength } from "../../explain/associations.ts";
-import { type Marker, mostTelling } from "../../explain/markers.ts";
-import { DOUBTFUL } from "../../model/confidence.ts";
+import { thousandths } from "../../linalg/statistics.ts";
+import { perInputRow } from "../../model/input-rows.ts";
 import { type ClusterDetails, type ClusterResult, withoutModel } from "../../run/result.ts";
 import { verdictOf } from "../../run/verdict.ts";
-import { rowNames } from "./points.ts";
+import { type Description, summariseClusters } from "./clusters.ts";
 import { type RunViews, summariseViews } from "./views.ts";
 
-const LEAST_CERTAIN_ROWS = 10;
-/** Of the text columns and annotations, the first few are shown. */
-const TEXT_COLUMNS = 3;
-const MARKERS = 5;
-/** The annotations that are listed, and of each cross-table the commonest levels. */
-const ASSOCIATIONS = { listed: 30, levels: 12 };
-
-export interface ClusterSummary {
-  size: number;
-  confidence: number;
-  /** How many of its rows are doubtful. */
-  doubtful: number;
-  jaccard?: number;
-  markers: Marker[];
-  typical: string[];
-  commonest: { column: string; value: string; share: number }[];
+export interface LevelSummary {
+  k: number;
+  sizes: number[];
+  parents?: number[];
+  /** Null for the answer, which the run itself describes, and for a result that came from JSON. */
+  description: Description | null;
 }
 
 /** All that a run's page shows, as plain data that is small whatever the table's size. */
-export interface RunSummary extends Omit<ClusterResult, "labels" | "names" | "confidence" | "clusters"> {
+export interface RunSummary
+  extends Description,
+    Omit<ClusterResult, keyof Description | "labels" | "names" | "confidence" | "outliers" | "levels"> {
   /** The input rows that have no label. */
   unlabelled: number;
-  clusters: ClusterSummary[];
-  leastCertain: { row: number; name: string | null; cluster: number; confidence: number }[];
+  levels: LevelSummary[];
   /** Null for a result that came from JSON. */
   views: RunViews | null;
 }
 
-function withFewLevels(association: Association): Association {
-  const { levels, counts } = association;
-  const most = ASSOCIATIONS.levels;
-  if (!levels || !counts || levels.length <= most + 1) return association;
-  return {
-    ...association,
-    levels: [...levels.slice(0, most), `${levels.length - most} others`],
-    counts: counts.map((own) => [...own.slice(0, most), own.slice(most).reduce((sum, rows) => sum + rows)]),
-  };
+function summariseLevels(result: ClusterResult, details?: ClusterDetails): LevelSummary[] {
+  const { names, outliers, levels = [] } = result;
+  return levels.map(({ k, labels, parents }, at) => {
+    const sizes = new Array<number>(k).fill(0);
+    for (const label of labels) if (label !== null) sizes[label]++;
+    if (!details || k === result.k) return { k, sizes, parents, description: null };
+    const level = details.levels[at];
+    const confidence = perInputRow(details.table, Float64Array.from(level.confidence).map(thousandths));
+    return {
+      k,
+      sizes,
+      parents,
+      description: summariseClusters({ ...level, labels, confidence, names, outliers }),
+    };
+  });
 }
 
 export function summariseRun(
@@ -52,57 +48,14 @@ export function summariseRun(
   wording = asFlag,
 ): RunSummary {
   const { details } = result;
-  const { labels, names, confidence, clusters, details: _, ...rest } = withoutModel(result);
-  const doubtful = new Uint32Array(clusters.length);
-  const leastCertain: RunSummary["leastCertain"] = [];
-  for (let row = 0; row < labels.length; row++) {
-    const cluster = labels[row];
-    const value = confidence[row];
-    if (cluster === null || value === null) continue;
-    if (value < DOUBTFUL) doubtful[cluster]++;
-    if (value >= (leastCertain[LEAST_CERTAIN_ROWS - 1]?.confidence ?? 1)) continue;
-    leastCertain.push({ row, name: null, cluster, confidence: value });
-    leastCertain.sort((a, b) => a.confidence - b.confidence).splice(LEAST_CERTAIN_ROWS);
-  }
-  const textColumns = [...new Set(clusters.flatMap(({ commonest }) => Object.keys(commonest)))].slice(
-    0,
-    TEXT_COLUMNS,
-  );
-  const named = [
-    ...leastCertain.map(({ row }) => row),
-    ...clusters.flatMap(({ typicalRows }) => typicalRows.slice(0, 3)),
-  ];
-  const nameOf = new Map(rowNames(result, named).map((name, at) => [named[at], name]));
-  const words = shortenApart(
-    [
-      ...textColumns,
-      ...clusters.flatMap(({ commonest }) => textColumns.map((column) => commonest[column]?.value ?? "")),
-    ],
-    40,
-  );
-  // A stored result may lack these, its markers and its verdict.
-  const associations = byStrength(result.associations ?? []);
+  const { labels, names, confidence, outliers, details: _, ...rest } = withoutModel(result);
   return {
     ...rest,
-    unlabelled: labels.length - clusters.reduce((sum, { size }) => sum + size, 0),
-    associations: associations
-      .filter(({ curves }, rank) => curves || rank < ASSOCIATIONS.listed)
-      .map(withFewLevels),
+    ...summariseClusters(result),
+    unlabelled: labels.length - result.clusters.reduce((sum, { size }) => sum + size, 0),
+    // A stored result may lack it.
     verdict: result.verdict ?? verdictOf(result),
-    clusters: clusters.map((cluster, at) => ({
-      size: cluster.size,
-      confidence: cluster.confidence,
-      doubtful: doubtful[at],
-      jaccard: cluster.jaccard,
-      markers: mostTelling(cluster.markers ?? [], MARKERS, 0.1),
-      typical: cluster.typicalRows.slice(0, 3).map((row) => nameOf.get(row) ?? ""),
-      commonest: textColumns.map((column) => ({
-        column: words(column),
-        value: words(cluster.commonest[column]?.value ?? ""),
-        share: cluster.commonest[column]?.share ?? 0,
-      })),
-    })),
-    leastCertain: leastCertain.map((each) => ({ ...each, name: (names && nameOf.get(each.row)) ?? null })),
+    levels: summariseLevels(result, details),
     views: details ? summariseViews(result, details, wording) : null,
   };
 }

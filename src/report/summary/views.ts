@@ -1,15 +1,16 @@
 import { shorten } from "../../core/format.ts";
 import type { Wording } from "../../core/messages.ts";
 import { notesOf } from "../../core/messages.ts";
-import { encodeLabels, rangeGroup } from "../../core/partition.ts";
+import { encodeLabels, type Labels, labelsOfRows, rangeGroup, sizesOf } from "../../core/partition.ts";
 import { annotationsOf } from "../../explain/annotations.ts";
 import { againstClasses, sortClasses } from "../../indices/adjusted-rand.ts";
 import { thousandths } from "../../linalg/statistics.ts";
 import { DOUBTFUL } from "../../model/confidence.ts";
+import { cutsOf } from "../../run/cuts.ts";
 import { pickTableRows } from "../../run/details.ts";
 import type { ClusterDetails, ClusterResult } from "../../run/result.ts";
 import { type Colouring, colouringOf } from "./colourings.ts";
-import { type Flow, flowsBetween, lineageColors, sizesOf } from "./lineage.ts";
+import { type Flow, flowsBetween, lineageColors } from "./lineage.ts";
 import { choosePoints, type Points, summarisePoints } from "./points.ts";
 import { type FeatureProfile, profileCuts } from "./profiles.ts";
 
@@ -20,7 +21,7 @@ const ANNOTATIONS = { coloured: 20, tracks: 5 };
 
 /** How sure the rows of a cut are. */
 export interface Sureness {
-  /** Per cluster, its mean confidence and its doubtful rows. */
+  /** Per cluster, its mean confidence and its doubtful rows that are no outliers. */
   confidence: number[];
   doubtful: number[];
   /** Per point of the map, its confidence in hundredths. */
@@ -29,6 +30,7 @@ export interface Sureness {
 
 /** The clusters at one k. */
 export interface Cut {
+  k: number;
   sizes: number[];
   /** Per cluster, its place in the palette. */
   colors: number[];
@@ -36,8 +38,8 @@ export interface Cut {
   flows: Flow[];
   profile: FeatureProfile[];
   /** Per point of the projection, and per row of the heat map, its cluster. */
-  pointLabels: Uint8Array;
-  heatMapLabels: Uint8Array;
+  pointLabels: Labels;
+  heatMapLabels: Labels;
   /** Null where confidence was not measured. */
   sureness: Sureness | null;
   /** The adjusted Rand index of these labels with the known classes. */
@@ -52,33 +54,31 @@ export interface RunViews {
   features: number;
   /** What was read and what was left out. */
   notes: string[];
-  /** Per k, from 1. */
+  /** By rising k: each from 1 to Kmax, and any finer level or answer. */
   cuts: Cut[];
   /** The k whose cut is the answer. */
   answer: number;
   /** Null where there are only ready-made partitions. */
   points: Points | null;
   /** Member m drew `ks[m]`, and its labels of the heat map's rows start at `m · rows`. */
-  members: { rows: number; ks: Uint8Array; labels: Uint8Array };
+  members: { rows: number; ks: Uint8Array | Uint16Array; labels: Uint8Array };
   /** Annotations of the heat map's rows. */
   tracks: Colouring[];
 }
 
-function pick(labels: Uint8Array, rows: ArrayLike<number>): Uint8Array {
-  return new Uint8Array(rows.length).map((_, at) => labels[rows[at]]);
-}
-
 function surenessOf(
-  labels: Uint8Array,
+  labels: Labels,
   sizes: number[],
   confidence: Float32Array,
   shown: number[],
+  outliers: Uint32Array,
 ): Sureness {
   const [sums, doubtful] = [sizes.map(() => 0), sizes.map(() => 0)];
   for (let row = 0; row < labels.length; row++) {
     sums[labels[row]] += confidence[row];
     if (confidence[row] < DOUBTFUL) doubtful[labels[row]]++;
   }
+  for (const row of outliers) if (confidence[row] < DOUBTFUL) doubtful[labels[row]]--;
   const points = Uint8Array.from(shown, (row) => 100 * confidence[row] + 1e-3);
   return { confidence: sums.map((sum, at) => Math.round((1000 * sum) / sizes[at]) / 1000), doubtful, points };
 }
@@ -86,44 +86,39 @@ function surenessOf(
 export function summariseViews(result: ClusterResult, details: ClusterDetails, wording: Wording): RunViews {
   const { table, heatMapRows, cdfs, associations } = details;
   const inputRow = (row: number): number => table.kept?.[row] ?? row;
-  const labelsByK = [new Uint8Array(table.rows), ...details.labelsByK];
-  // A cut may hold fewer clusters than its k, so the answer is found by its labels.
-  const isAnswer = (labels: Uint8Array): boolean =>
-    labels.every((label, row) => label === result.labels[inputRow(row)]);
-  const found = labelsByK.findIndex((labels, at) => at + 1 >= result.k && isAnswer(labels));
-  const anchor = found >= 0 ? found : result.k - 1;
+  const { cuts: given, answer } = cutsOf(result, details);
+  const labelsByK = given.map(({ labels }) => labels);
+  const finest = Math.max(answer, ...details.levels.map(({ k }) => k));
+  const placeOf = (k: number): number => given.findIndex((cut) => cut.k === k);
   // An outlier would move the means.
   const far = new Set(result.outliers);
   const all = rangeGroup(0, table.rows);
   const [usual, outliers] = [false, true].map((isFar) =>
     all.filter((row) => far.has(inputRow(row)) === isFar),
   );
-  const usualByK = far.size > 0 ? labelsByK.map((labels) => pick(labels, usual)) : labelsByK;
+  const usualByK = far.size > 0 ? labelsByK.map((labels) => labelsOfRows(labels, usual)) : labelsByK;
   const hasFeatures = table.columns > 0;
-  const shown = hasFeatures ? choosePoints(usual, usualByK[anchor], [...outliers]) : [];
+  const shown = hasFeatures ? choosePoints(usual, usualByK[placeOf(finest)], outliers) : [];
   const profiles = hasFeatures
     ? profileCuts(far.size > 0 ? pickTableRows(table, usual) : table, usualByK)
     : [];
   const classes =
     typeof result.accuracy === "number" && table.truth && sortClasses(encodeLabels(table.truth).codes);
-  const cuts = labelsByK.map((labels, at) => {
+  const cuts = given.map(({ k, labels, confidence }, at) => {
     const sizes = sizesOf(labels);
-    const confidence =
-      at === anchor
-        ? Float32Array.from(all, (row) => result.confidence[inputRow(row)] ?? 0)
-        : details.confidenceByK?.[at - 1];
     return {
+      k,
       sizes,
       flows: at > 0 ? flowsBetween(labelsByK[at - 1], labels) : [],
       profile: profiles[at] ?? [],
-      pointLabels: pick(labels, shown),
-      heatMapLabels: pick(labels, heatMapRows),
-      sureness: confidence && at > 0 ? surenessOf(labels, sizes, confidence, shown) : null,
+      pointLabels: labelsOfRows(labels, shown),
+      heatMapLabels: labelsOfRows(labels, heatMapRows),
+      sureness: confidence && at > 0 ? surenessOf(labels, sizes, confidence, shown, outliers) : null,
       accuracy: classes ? againstClasses(labels, classes) : null,
-      cdf: cdfs[at - 1]?.map(thousandths) ?? null,
+      cdf: cdfs[k - 2]?.map(thousandths) ?? null,
     };
   });
-  const colors = lineageColors(cuts, anchor);
+  const colors = lineageColors(cuts, placeOf(answer));
   const ks = details.memberKs.slice(0, HEAT_MAP_MEMBERS);
   const effects = new Map(associations.map(({ name, effect }) => [name, effect ?? 0]));
   const annotations = annotationsOf(table)
@@ -135,7 +130,7 @@ export function summariseViews(result: ClusterResult, details: ClusterDetails, w
     features: (table.unreduced ?? table).columns,
     notes: notesOf(table.messages, wording).map((note) => shorten(note, 600)),
     cuts: cuts.map((cut, at) => ({ ...cut, colors: colors[at] })),
-    answer: anchor + 1,
+    answer,
     points: hasFeatures ? summarisePoints(result, details, shown, farShown, annotations) : null,
     members: {
       rows: heatMapRows.length,

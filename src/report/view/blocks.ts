@@ -35,7 +35,7 @@ function menuOf(
 export function figureCard(
   figure: Figure,
   choices: Map<string, Chosen>,
-): { element: HTMLElement; draw(): void } {
+): { element: HTMLElement; area: HTMLElement; draw(): void } {
   const { name, title, views = [], menu } = figure;
   const area = h("div", { className: "plot-area" });
   const caption = h("figcaption");
@@ -84,7 +84,7 @@ export function figureCard(
   const element = card({ title }, [save("SVG", svgFile), save("PNG", pngFile)], bar, area, caption);
   element.classList.toggle("wide", Boolean(figure.wide));
   element.dataset.figure = name;
-  return { element, draw };
+  return { element, area, draw };
 }
 
 function cellContent(cell: Cell): Child[] {

@@ -35,3 +35,14 @@ export function radioSwitch(
   );
   return h("div", { className: "switch", role: "radiogroup", ariaLabel: name }, ...options);
 }
+
+/** Calls `redraw` when the element gets another width, other than none. */
+export function onResize(element: HTMLElement, redraw: () => void): void {
+  let width = 0;
+  new ResizeObserver(() =>
+    requestAnimationFrame(() => {
+      if (element.clientWidth > 0 && element.clientWidth !== width) redraw();
+      width = element.clientWidth;
+    }),
+  ).observe(element);
+}

@@ -1,6 +1,6 @@
 import type { Block, Chosen, Page, Section } from "../page.ts";
 import { figureCard, headingElement, listingCard, tableCard } from "./blocks.ts";
-import { h } from "./dom.ts";
+import { h, onResize } from "./dom.ts";
 
 /** A part of a page that shows sections, and redraws their figures when its width changes. */
 export class SectionsView {
@@ -12,11 +12,9 @@ export class SectionsView {
 
   constructor(parent: HTMLElement) {
     parent.append(this.#ruler, this.#body);
-    new ResizeObserver(() =>
-      requestAnimationFrame(() => {
-        if (this.#ruler.clientWidth !== this.#width) this.#draw();
-      }),
-    ).observe(this.#ruler);
+    onResize(this.#ruler, () => {
+      if (this.#ruler.clientWidth !== this.#width) this.#draw();
+    });
   }
 
   show(sections: Section[]): void {

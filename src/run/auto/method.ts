@@ -1,36 +1,108 @@
-// The default method. Its long steps share the back end's workers, so that this thread only hands out work.
+// The default method, from top to bottom. Its long steps share the back end's workers.
+
+import type { Backend } from "../../backend/backend.ts";
 import type { Workload } from "../../backend/cost.ts";
 import { tasks as cpuTasks } from "../../backend/cpu/tasks.ts";
 import cpuScript from "../../backend/cpu/worker.ts?script";
 import { openBackend, threadsFor } from "../../backend/select.ts";
-import { twoViews } from "../../clusterers/two-views.ts";
+import { atomConsensus } from "../../consensus/atoms.ts";
+import { measureConsensus } from "../../consensus/measure.ts";
 import type { Step } from "../../core/progress.ts";
+import { findAtoms } from "../../graph/atoms.ts";
 import { Pool } from "../../runtime/pool.ts";
 import { joinScripts } from "../../runtime/tasks.ts";
-import { chooseAuto, findCuts } from "../../selection/auto.ts";
-import { clustererOf } from "../clusterer.ts";
-import type { Job } from "../job.ts";
-import { raiseForPieces, raiseForScores } from "../k-max.ts";
-import type { Approach, Method } from "../method.ts";
+import { chooseAuto } from "../../selection/auto.ts";
+import { structureOf } from "../../selection/root.ts";
+import { RULES, TUNING } from "../../selection/tuning.ts";
+import type { Found, Method } from "../found.ts";
+import { classesOf, type Job, withoutRows } from "../job.ts";
 import type { RunSettings } from "../options.ts";
-import { type Engine, surveyRows } from "./survey.ts";
+import { spaceOf } from "../reduce.ts";
+import { autoStages } from "../stages.ts";
+import { runMembers, savedConsensus } from "./members.ts";
+import { checkRecorded, tiesOf } from "./recorded.ts";
+import { labelRows } from "./rows.ts";
 import { tasks } from "./tasks.ts";
 import script from "./worker.ts?script";
 
-async function approach(engine: Engine, job: Job, step: Step): Promise<Approach> {
-  const survey = await surveyRows(engine, job, step.part(0, 1, "neighbours"));
+/** What computes the default method. */
+export interface Engine {
+  backend: Backend;
+  pool: Pool<typeof tasks>;
+}
+
+async function runAuto(engine: Engine, job: Job, whole: Step): Promise<Found> {
+  const { backend, pool } = engine;
+  const { table, settings, fitted } = job;
+  const { seed, kMax, k = 1, kMin = 1 } = settings;
+  const stage = autoStages(whole, job);
+
+  // The neighbour graph of all rows, and its atoms.
+  const linking = stage("neighbours");
+  const space = spaceOf(backend, job.data);
+  const points = await space(job.data, linking.part(0, 0.1));
+  const atoms = await findAtoms(
+    engine,
+    points,
+    { ...TUNING, endsAtGaps: RULES.gaps, seed },
+    linking.part(0.1, 1),
+  );
+
+  // The members, their consensus, and its levels. The paper's indices are measured meanwhile.
+  const { members, seats, seatOf, ofAtoms } = await runMembers(engine, job, atoms, stage("members"));
+  const together = await atomConsensus(backend, ofAtoms, whole.silent());
+  const { links: _, ...unlinked } = atoms;
+  const input = {
+    atoms: unlinked,
+    consensus: together,
+    ties: tiesOf(job, atoms),
+    cuts: Math.max(kMax, k, kMin),
+    most: job.mostClusters,
+    seed,
+  };
+  const finding = whole.ahead((own) => pool.call("findLevels", input, own));
+  const consensus = await measureConsensus(
+    backend,
+    members,
+    settings,
+    classesOf(table, seats),
+    stage("ensembles"),
+  );
+  const found = await finding(stage("choice"));
+
+  // Whether there are clusters at all, and what lies between them.
+  const structure = structureOf(checkRecorded(job, atoms, found.root));
+  const isBackground = new Set(RULES.background && structure?.found ? found.background.points : []);
+  const background = [...fitted.filter((_, at) => isBackground.has(atoms.pointOf[at]))];
+  if (background.length > 0 && found.background.wasCluster) {
+    await backend.release(members.partitions);
+    return runAuto(engine, withoutRows(job, background), whole);
+  }
+
+  // Every row's labels and confidence.
+  const { levels, ...choice } = chooseAuto(found, structure, settings);
+  const outliers = [...job.outliers, ...background].sort((a, b) => a - b);
+  const rows = await labelRows(backend, { job, space, atoms, ofAtoms, found, outliers }, stage("confidence"));
+  const ks = Array.from({ length: kMax - 1 }, (_, at) => at + 2);
   return {
-    job: await raiseForPieces(job, survey),
-    clusterer:
-      job.settings.clusterer === "kmeans"
-        ? twoViews(job.data, survey.neighbourhoods, engine.pool)
-        : clustererOf(job),
-    startChoice(members, settings) {
-      const cuts = step.ahead((own) => findCuts(engine, members, survey, settings, own));
-      return async ({ stability }, shown) =>
-        chooseAuto(await cuts(shown), await survey.structure, stability, settings);
-    },
-    revise: (latest, choice) => raiseForScores(latest, survey, choice),
+    choice,
+    answer: rows.answerAt(choice.k),
+    levels: levels.map(rows.answerAt),
+    outliers,
+    members,
+    consensus,
+    seats,
+    seatOf: (place) => seatOf[rows.atomOf[job.fitted[place]]],
+    covered: null,
+    cuts: () => ks.map(rows.labelsAt),
+    confidences: settings.confidenceByK ? ks.map(rows.confidenceAt) : null,
+    matrix: await savedConsensus(
+      backend,
+      job,
+      { members, seatOf, together, atomOf: rows.atomOf, outliers },
+      whole.silent(),
+    ),
+    classifier: () => rows.classifierAt(choice.k),
   };
 }
 
@@ -38,5 +110,5 @@ export async function openAuto(workload: Workload, settings: RunSettings): Promi
   const { workers, joins } = threadsFor(workload, settings);
   const pool = new Pool({ ...cpuTasks, ...tasks }, joinScripts(cpuScript, script), workers, joins);
   const backend = await openBackend(workload, settings, pool);
-  return { backend, approach: (job, step) => approach({ backend, pool }, job, step) };
+  return { backend, run: (job, step) => runAuto({ backend, pool }, job, step) };
 }

@@ -1,7 +1,6 @@
-import { spectralViews } from "../../graph/embedding.ts";
-import { linkLandmarks } from "../../graph/neighbourhoods.ts";
-import { cutAndScore } from "../../selection/cuts.ts";
-import { testStructure } from "../../selection/one-population.ts";
+import { leidenMember } from "../../clusterers/leiden.ts";
+import { gatherAtoms } from "../../graph/atoms.ts";
+import { findLevels } from "../../selection/levels.ts";
 
 /** The default method's own long steps. */
-export const tasks = { cutAndScore, linkLandmarks, spectralViews, testStructure };
+export const tasks = { findLevels, gatherAtoms, leidenMember };

@@ -1,0 +1,120 @@
+// *Atoms* are small groups of close neighbours that no member parts. Every point is in one, and in a short table each
+// point is its own. Work that compares every two of something is done on atoms, so it stays small however long the table.
+
+import type { Backend } from "../backend/backend.ts";
+import type { Matrix } from "../core/matrix.ts";
+import type { Step } from "../core/progress.ts";
+import { Random } from "../core/random.ts";
+import type { Neighbours } from "../linalg/locator.ts";
+import { groupMeans } from "../linalg/points.ts";
+import type { Pool } from "../runtime/pool.ts";
+import { distinctPoints } from "./distinct.ts";
+import {
+  type Graph,
+  type GroupGraph,
+  measureGrowth,
+  sharedNeighbourGraph,
+  toLists,
+  withVolumes,
+} from "./graph.ts";
+import { coarsen } from "./leiden.ts";
+import { nearestNeighbours } from "./nearest.ts";
+
+export interface AtomSettings {
+  /** Per point, for so many points. */
+  neighbours(points: number): number;
+  /** The most atoms, for so many points. */
+  mostAtoms(points: number): number;
+  endsAtGaps: boolean;
+  seed: number;
+}
+
+export interface Atoms {
+  /** The distinct rows, and per row its point. */
+  points: Float32Array;
+  columns: number;
+  pointOf: Uint32Array;
+  /** The links between the points, and how many times as far twice the neighbours reach. */
+  growth: number;
+  links: Graph;
+  /** Per point: its squared distances to the nearest and to the furthest of its neighbours, and its atom. */
+  nearest: Float32Array;
+  reaches: Float32Array;
+  atomOf: Uint32Array;
+  /** The links between the atoms, and their mean points. */
+  graph: GroupGraph;
+  means: Float32Array;
+}
+
+/** The task that links points and gathers them into atoms. */
+export function gatherAtoms({
+  near,
+  size,
+  most,
+  endsAtGaps,
+  seed,
+}: Pick<AtomSettings, "endsAtGaps" | "seed"> & { near: Neighbours; size: number; most: number }): Pick<
+  Atoms,
+  "links" | "growth" | "atomOf" | "graph"
+> {
+  const growth = measureGrowth(near, size);
+  const lists = toLists(near, size, endsAtGaps ? growth : Number.POSITIVE_INFINITY);
+  const links = sharedNeighbourGraph(lists, lists.width);
+  const { labels, graph } = coarsen(withVolumes(links), most, new Random(seed, "atoms"));
+  return { links, growth, atomOf: labels, graph };
+}
+
+/** `rows` are conditioned, and have a few dozen columns at most. */
+export async function findAtoms(
+  { backend, pool }: { backend: Backend; pool: Pool<{ gatherAtoms: typeof gatherAtoms }> },
+  { data, columns }: Matrix,
+  settings: AtomSettings,
+  step: Step,
+): Promise<Atoms> {
+  const { seed, endsAtGaps } = settings;
+  const { points, pointOf } = distinctPoints(data, columns, new Random(seed, "points"));
+  const most = settings.mostAtoms(points.length / columns);
+  const gather = async (nodes: Float32Array, part: Step) => {
+    const size = nodes.length / columns;
+    const count = Math.min(size, settings.neighbours(size) + 1);
+    const near = await nearestNeighbours(backend, nodes, columns, count, seed, part.part(0, 0.8));
+    const gathered = await pool.call(
+      "gatherAtoms",
+      { near, size, most, endsAtGaps, seed },
+      part.part(0.8, 1),
+    );
+    const toRank = (rank: number): Float32Array =>
+      new Float32Array(size).map((_, point) => near.distances[point * count + rank]);
+    return { ...gathered, nearest: toRank(Math.min(1, count - 1)), reaches: toRank(count - 1) };
+  };
+  let { atomOf, graph, ...own } = await gather(points, step);
+  for (;;) {
+    const { means } = groupMeans({ points, columns }, atomOf, graph.volumes.length);
+    if (graph.volumes.length <= most) return { points, columns, pointOf, ...own, atomOf, graph, means };
+    // Too many groups have no link between them, so they are linked by their means.
+    const above = await gather(means, step.silent());
+    [atomOf, graph] = [atomOf.map((atom) => above.atomOf[atom]), above.graph];
+  }
+}
+
+/**
+ * Per point its atom, after each point with stronger links into another of the atoms' `clusters` has moved to a
+ * neighbour's atom there. Atoms were gathered before the borders were known. None is left empty.
+ */
+export function settle(
+  { links: { starts, targets, weights }, atomOf, graph }: Atoms,
+  clusters: Uint16Array,
+): Uint32Array {
+  const [sizes, pulls] = [new Uint32Array(graph.volumes.length), new Float64Array(graph.volumes.length)];
+  for (const atom of atomOf) sizes[atom]++;
+  return atomOf.map((own, point) => {
+    let best = own;
+    for (let link = starts[point]; link < starts[point + 1]; link++)
+      pulls[clusters[atomOf[targets[link]]]] += weights[link];
+    for (let link = starts[point]; link < starts[point + 1]; link++)
+      if (pulls[clusters[atomOf[targets[link]]]] > pulls[clusters[best]]) best = atomOf[targets[link]];
+    for (let link = starts[point]; link < starts[point + 1]; link++)
+      pulls[clusters[atomOf[targets[link]]]] = 0;
+    return best !== own && --sizes[own] > 0 ? best : own;
+  });
+}

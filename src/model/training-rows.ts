@@ -1,0 +1,35 @@
+// The rows of a large table that a model's prototypes are chosen among, so that fitting takes bounded time.
+import { type Labels, labelsOfRows } from "../core/partition.ts";
+import { Random } from "../core/random.ts";
+import { pickPoints } from "../linalg/points.ts";
+import type { Training } from "./prototypes.ts";
+
+/** Each cluster gives `each` rows, and its share of `shared` more. */
+const TRAINED = { each: 10, shared: 20_000 };
+/** So many of the other rows show how well the model repeats them. */
+const TESTED = 10_000;
+
+/** Rows of every cluster to train on and some others to test on, both ascending. Null where all rows will do. */
+export function drawTrainingRows(
+  labels: Labels,
+  sizes: Uint32Array,
+): { trained: Uint32Array; tested: Uint32Array } | null {
+  if (labels.length <= TRAINED.shared + TRAINED.each * sizes.length) return null;
+  const wanted = sizes.map((size) => TRAINED.each + Math.floor((TRAINED.shared * size) / labels.length));
+  const [trained, others]: number[][] = [[], []];
+  const random = new Random(0, "training-rows");
+  for (const row of random.sample(labels.length, labels.length)) {
+    if (wanted[labels[row]] === 0) others.push(row);
+    else {
+      wanted[labels[row]]--;
+      trained.push(row);
+    }
+  }
+  // The first of the others come from the clusters that filled up first.
+  const tested = random.sample(others.length, Math.min(others.length, TESTED)).map((at) => others[at]);
+  return { trained: Uint32Array.from(trained).sort(), tested: tested.sort() };
+}
+
+export function pickTraining({ points, columns, labels, k }: Training, rows: Uint32Array): Training {
+  return { points: pickPoints(points, columns, rows), columns, labels: labelsOfRows(labels, rows), k };
+}

@@ -1,0 +1,104 @@
+// The default method's members. All cluster the atoms, and so every row.
+import type { Backend } from "../../backend/backend.ts";
+import { asMembers } from "../../clusterers/leiden.ts";
+import type { AtomMembers } from "../../consensus/atoms.ts";
+import { emptyPartitions, pickLabels, rangeGroup } from "../../core/partition.ts";
+import type { Step } from "../../core/progress.ts";
+import { Random } from "../../core/random.ts";
+import type { Atoms } from "../../graph/atoms.ts";
+import { groupMeans, pickPoints } from "../../linalg/points.ts";
+import type { Members } from "../../members/members.ts";
+import { inputRowsOf } from "../../model/input-rows.ts";
+import { RULES, TUNING } from "../../selection/tuning.ts";
+import { clustererOf } from "../clusterer.ts";
+import type { Job } from "../job.ts";
+import { type ConsensusMatrix, savedGroup } from "../pooled.ts";
+import type { Engine } from "./method.ts";
+
+/**
+ * The *seats*, rising: random rows of each atom, in proportion to its size but at least one. A member that clusters
+ * values is given the atom's mean in each of its seats, and so weighs it by its rows. A short table's rows all have one.
+ */
+function drawSeats(atomOf: Uint32Array, sizes: Uint32Array, random: Random): Uint32Array {
+  const share = Math.min(1, TUNING.seats / atomOf.length);
+  const left = sizes.map((size) => Math.max(1, Math.round(share * size)));
+  return random
+    .sample(atomOf.length, atomOf.length)
+    .filter((row) => left[atomOf[row]] > 0 && left[atomOf[row]]--)
+    .sort();
+}
+
+/** The ensembles' members, on the seats; and per atom, one of its seats and the labels of the members that make the consensus. */
+export async function runMembers(
+  { backend, pool }: Engine,
+  job: Job,
+  { pointOf, atomOf: atomOfPoint, graph }: Atoms,
+  step: Step,
+): Promise<{ members: Members; seats: Uint32Array; seatOf: Uint32Array; ofAtoms: AtomMembers }> {
+  const { settings, data, fitted } = job;
+  const [{ clusterer, seed }, { columns }] = [settings, data];
+  const atomOf = pointOf.map((point) => atomOfPoint[point]);
+  const { means, sizes } = groupMeans({ points: data.data, columns }, atomOf, graph.volumes.length);
+  const places = drawSeats(atomOf, sizes, new Random(seed, "seats"));
+  const [seats, seated] = [fitted, atomOf].map((all) => places.map((place) => all[place]));
+  const seatOf = new Uint32Array(sizes.length);
+  for (const [seat, atom] of seated.entries()) seatOf[atom] = seat;
+
+  const total = settings.ensembles * settings.ensembleSize;
+  const count =
+    clusterer === "leiden" ? total : clusterer === "kmeans" && RULES.leiden ? TUNING.members.leiden : 0;
+  const shared = { graph, resolutions: TUNING.members.resolutions, seed };
+  const linking = step.ahead((own) => pool.map("leidenMember", { count, shared, input: (at) => at }, own));
+  if (clusterer === "leiden") {
+    const leiden = await linking(step);
+    return {
+      members: asMembers(leiden, seated),
+      seats,
+      seatOf,
+      ofAtoms: { drawn: emptyPartitions(sizes.length, 0), leiden },
+    };
+  }
+  const values = { data: new Float64Array(pickPoints(means, columns, seated)), rows: seats.length, columns };
+  const members = await clustererOf({ ...job, data: values, fitted: seats }).run(backend, settings, step);
+  const drawn = pickLabels(members.partitions, rangeGroup(0, Math.min(total, TUNING.members.drawn)), seatOf);
+  return { members, seats, seatOf, ofAtoms: { drawn, leiden: await linking(step.silent()) } };
+}
+
+interface Saved {
+  members: Members;
+  seatOf: Uint32Array;
+  /** The atoms' consensus, and each of the table's rows' atom. */
+  together: Float64Array;
+  atomOf: Uint32Array;
+  outliers: number[];
+}
+
+/** What `saveConsensus` asks for, over the sample's rows. No member joins an outlier to another row. */
+export async function savedConsensus(
+  backend: Backend,
+  { table, sample, settings: { saveConsensus } }: Job,
+  { members, seatOf, together, atomOf, outliers }: Saved,
+  step: Step,
+): Promise<ConsensusMatrix | null> {
+  if (!saveConsensus) return null;
+  const size = seatOf.length;
+  const group = savedGroup(members.ks, saveConsensus);
+  const values =
+    saveConsensus === true
+      ? together
+      : await backend.consensusMatrix(
+          pickLabels(members.partitions, group, seatOf),
+          rangeGroup(0, group.length),
+          step,
+        );
+  const rows = sample ?? rangeGroup(0, table.rows);
+  const apart = new Set(outliers);
+  const own = Int32Array.from(rows, (row) => (apart.has(row) ? -1 : atomOf[row]));
+  const data = new Float64Array(own.length ** 2);
+  for (const [i, atom] of own.entries()) {
+    for (let j = 0; j < own.length && atom >= 0; j++)
+      if (own[j] >= 0) data[i * own.length + j] = values[atom * size + own[j]];
+    data[i * own.length + i] = 1;
+  }
+  return { data, rows: own.length, columns: own.length, inputRows: inputRowsOf(table, rows) };
+}

@@ -1,0 +1,59 @@
+// Levels: nested partitions of a table's rows, coarse to fine, as the result lists them and as its details describe them.
+import { type Labels, NO_CLUSTER, sizesOf, withoutOutliers } from "../core/partition.ts";
+import { annotationsOf, survivalOf } from "../explain/annotations.ts";
+import { associate } from "../explain/associations.ts";
+import { findMarkers } from "../explain/markers.ts";
+import type { Answer } from "../model/confidence.ts";
+import { perInputRow } from "../model/input-rows.ts";
+import type { Table } from "../prepare/table.ts";
+import { describeClusters } from "./profiles.ts";
+import type { Level, LevelDetails } from "./result.ts";
+
+/** Per cluster of `fine`, the cluster of `coarse` that holds its rows. */
+function parentsOf(fine: Labels, coarse: Labels, k: number): number[] {
+  const parents = new Array<number>(k).fill(0);
+  for (let row = 0; row < fine.length; row++) if (fine[row] !== NO_CLUSTER) parents[fine[row]] = coarse[row];
+  return parents;
+}
+
+/** The result's `levels`, from the labels of the table's rows. `outliers` have no say in a cluster's parent. */
+export function listLevels(table: Table, levels: Labels[], outliers: number[]): Level[] {
+  return levels.map((labels, at) => {
+    const k = sizesOf(labels).length;
+    const parents = at > 0 && parentsOf(withoutOutliers(labels, outliers), levels[at - 1], k);
+    return { k, labels: perInputRow(table, labels), ...(parents && { parents }) };
+  });
+}
+
+/** What describing a level needs of its run. */
+export interface LevelContext {
+  /** As rows of the table. */
+  outliers: number[];
+  /** What brings distances near 1: the conditioning's factor. */
+  unit: number;
+  seed: number;
+  /** What is known already of the answer, which serves for the level that has this very array as its labels. */
+  known?: Pick<LevelDetails, "labels" | "clusters" | "associations">;
+}
+
+/** `details.levels`, from each level's answer for all the table's rows. */
+export function describeLevels(
+  table: Table,
+  levels: Answer[],
+  { outliers, unit, seed, known }: LevelContext,
+): LevelDetails[] {
+  const annotations = levels.length > 0 ? [...annotationsOf(table), ...survivalOf(table)] : [];
+  return levels.map((answer) => {
+    const { labels, sizes } = answer;
+    const level = { k: sizes.length, labels, confidence: Float32Array.from(answer.confidence) };
+    if (labels === known?.labels) return { ...level, ...known };
+    const cut = { labels: withoutOutliers(labels, outliers), k: level.k };
+    const markers = findMarkers(table, cut.labels, cut.k);
+    const profiles = describeClusters(table, answer, outliers, unit);
+    return {
+      ...level,
+      clusters: profiles.map((profile, at) => ({ ...profile, markers: markers[at] })),
+      associations: associate(annotations, cut, [], seed),
+    };
+  });
+}

@@ -1,0 +1,160 @@
+// Puts the border between two clusters of atoms to the test for a valley.
+import type { Matrix } from "../core/matrix.ts";
+import { Random } from "../core/random.ts";
+import type { Atoms } from "../graph/atoms.ts";
+import { squaredDistance } from "../linalg/neighbours.ts";
+import { pickPoints } from "../linalg/points.ts";
+import { meanOf, median } from "../linalg/statistics.ts";
+import { combine, rowsOf } from "../linalg/vectors.ts";
+import { atomsIn, type Branch, type Cluster, cutsOf, rowsIn } from "./branches.ts";
+import { placeBent } from "./curves.ts";
+import type { Ties } from "./ties.ts";
+import { RULES, TUNING } from "./tuning.ts";
+import { measureValley, placeStraight, type Valley } from "./valley.ts";
+
+/** A border's valley, and the points of each side that showed it. */
+export interface Border extends Valley {
+  sides: number[][];
+}
+
+export class Borders {
+  readonly atoms: Omit<Atoms, "links">;
+  /** Per atom, the points of its rows that count. Equal rows count once, unless values are so few that chance repeats them. */
+  readonly points: number[][];
+  readonly ties: Ties;
+  readonly sizes: Uint32Array;
+  /** The fewest of those rows in a branch. */
+  readonly leastRows: number;
+  readonly means: Float64Array[];
+  /** Links say little of density where most rows are repeats. */
+  readonly #linksTell: boolean;
+  /** Whether neighbours reach across any step between recorded values, so that gaps and bends are real. */
+  readonly #isSmooth: boolean;
+  readonly #random: Random;
+  readonly #tested = new Map<string, Border>();
+  readonly #centres = new Map<Branch, Float64Array>();
+
+  constructor(atoms: Omit<Atoms, "links">, ties: Ties, seed: number) {
+    const { pointOf, atomOf, means, columns, graph } = atoms;
+    this.atoms = atoms;
+    this.#random = new Random(seed, "borders");
+    this.ties = ties;
+    this.points = Array.from(graph.volumes, (): number[] => []);
+    const repeatsCount = ties.areAnswers || ties.chance * pointOf.length >= 1;
+    this.#linksTell = !repeatsCount || atomOf.length > pointOf.length / 2;
+    const reach = Math.sqrt(median(Float64Array.from(atoms.reaches)));
+    this.#isSmooth = Math.max(...ties.steps) < reach;
+    for (const point of repeatsCount ? pointOf : atomOf.keys()) this.points[atomOf[point]].push(point);
+    this.sizes = Uint32Array.from(this.points, ({ length }) => length);
+    this.leastRows = TUNING.branchRows(this.sizes.reduce((sum, size) => sum + size));
+    this.means = rowsOf({ data: Float64Array.from(means), rows: this.sizes.length, columns });
+  }
+
+  valuesOf(points: ArrayLike<number>): Matrix {
+    const { points: all, columns } = this.atoms;
+    return { data: new Float64Array(pickPoints(all, columns, points)), rows: points.length, columns };
+  }
+
+  centreOf(cluster: Cluster): Float64Array {
+    const rows = rowsIn(cluster);
+    const centres = cluster.map((branch) => {
+      const { atoms } = branch;
+      const centre =
+        this.#centres.get(branch) ??
+        combine(
+          atoms.map((atom) => this.means[atom]),
+          (_, at) => this.sizes[atoms[at]] / branch.rows,
+        );
+      this.#centres.set(branch, centre);
+      return centre;
+    });
+    return combine(centres, (_, at) => cluster[at].rows / rows);
+  }
+
+  /** Whether so many links leave a fork's smaller part that it is plainly a slice, and needs no test. */
+  areSlices({ parts }: Branch): boolean {
+    const { crossing, leaving, volume } = this.#links(
+      parts.map((part) => [part]).sort((a, b) => rowsIn(a) - rowsIn(b)),
+    );
+    const { across, out } = TUNING.slice;
+    return this.#linksTell && (crossing >= across * volume || leaving >= out * volume);
+  }
+
+  /** The weight of the first side's links: those to the second, those to anywhere else than itself, and all. */
+  #links(sides: Cluster[]): { crossing: number; leaving: number; volume: number } {
+    const { starts, targets, weights, volumes } = this.atoms.graph;
+    const sideOf = new Uint8Array(volumes.length).fill(2);
+    for (const [at, side] of sides.entries()) for (const atom of atomsIn(side)) sideOf[atom] = at;
+    const toSide = new Float64Array(3);
+    let volume = 0;
+    for (const atom of atomsIn(sides[0])) {
+      volume += volumes[atom];
+      for (let link = starts[atom]; link < starts[atom + 1]; link++)
+        toSide[sideOf[targets[link]]] += weights[link];
+    }
+    return { crossing: toSide[1], leaving: toSide[1] + toSide[2], volume };
+  }
+
+  between(a: Cluster, b: Cluster): Border {
+    const nameOf = (cluster: Cluster): string =>
+      String.fromCharCode(...Uint16Array.from(atomsIn(cluster)).sort());
+    const key = [a, b].map(nameOf).sort().join("\uffff");
+    const border = this.#tested.get(key) ?? this.#test([a, b].sort((x, y) => rowsIn(x) - rowsIn(y)));
+    this.#tested.set(key, border);
+    return border;
+  }
+
+  /** Both sides are thinned alike, and of a much larger one only the atoms nearest to the smaller are read. */
+  #draw([smaller, larger]: Cluster[]): number[][] {
+    const rate = Math.min(1, TUNING.tested.smaller / rowsIn(smaller));
+    const centre = this.centreOf(smaller);
+    const nearestFirst = atomsIn(larger)
+      .map((atom) => [squaredDistance(this.means[atom], centre), atom])
+      .sort((a, b) => a[0] - b[0]);
+    return [atomsIn(smaller), nearestFirst.map(([, atom]) => atom)].map((atoms) => {
+      const drawn: number[] = [];
+      let next = this.#random.uniform() / rate;
+      for (
+        let at = 0;
+        at < atoms.length && drawn.length < TUNING.tested.larger;
+        next -= this.sizes[atoms[at++]]
+      )
+        for (; next < this.sizes[atoms[at]]; next += 1 / rate)
+          drawn.push(this.points[atoms[at]][Math.floor(next)]);
+      return drawn;
+    });
+  }
+
+  #test(clusters: Cluster[]): Border {
+    const sides = this.#draw(clusters);
+    const { crossing, volume } = this.#links(clusters);
+    const { rows: least, crossing: most, depth } = TUNING.sealed;
+    const smaller = rowsIn(clusters[0]);
+    if (RULES.sealed && this.#isSmooth && smaller >= least && crossing <= (most * volume) / smaller)
+      return { depth, evidence: depth, sides };
+    const values = this.valuesOf(sides[0].concat(sides[1]));
+    const [rows, first] = [rowsOf(values), sides[0].length];
+    const traced = clusters.map((cluster, at) => ({
+      rows: at ? rows.slice(first) : rows.slice(0, first),
+      spacing: meanOf(sides[at].map((point) => this.atoms.nearest[point])),
+      centres: (count: number) =>
+        count === 1
+          ? [this.centreOf(cluster)]
+          : (cutsOf(cluster, count, (branch) => branch.rows).pop() ?? []).map((branch) =>
+              this.centreOf([branch]),
+            ),
+    }));
+    const placed =
+      (RULES.curves && this.#isSmooth && placeBent(traced)) || placeStraight(values, first, this.ties);
+    const valley = measureValley(placed, this.ties, this.#random);
+    // So few rows cannot make a deep valley, but would not keep to themselves without a gap.
+    const { island } = TUNING;
+    const isIsland =
+      RULES.island && this.#isSmooth && smaller <= island.rows && crossing < island.leak * volume;
+    return {
+      ...valley,
+      depth: valley.depth + (isIsland && valley.depth > island.least ? island.depth : 0),
+      sides,
+    };
+  }
+}

@@ -1,0 +1,77 @@
+// Seen along a straight line, a ring has a valley and two rings within each other have none. So a bent side is traced by
+// several centres, and a row's place is its distance from the border between the two sides' centres.
+import { squaredDistance } from "../linalg/neighbours.ts";
+import { meanOf } from "../linalg/statistics.ts";
+import { centre, combine, dot } from "../linalg/vectors.ts";
+import { TUNING } from "./tuning.ts";
+import type { Placed } from "./valley.ts";
+
+/** The spread about some centres is measured on about this many rows. */
+const MEASURED_ROWS = 100;
+
+export interface Side {
+  rows: Float64Array[];
+  /** The mean squared distance from one of its rows to the nearest other. */
+  spacing: number;
+  /** The means of up to `count` branches that make it up. */
+  centres(count: number): Float64Array[];
+}
+
+/** The centres that describe a side best for their number, and the rows' squared distance from them, less noise. */
+function trace({ rows, spacing, centres: centresOf }: Side): { centres: Float64Array[]; spread: number } {
+  const { centres: most, rowsEach, fall, noise, least } = TUNING.curves;
+  const measured = rows.filter((_, at) => at % Math.ceil(rows.length / MEASURED_ROWS) === 0);
+  const tried = [];
+  for (let count = 1; count === 1 || count <= Math.min(most, rows.length / rowsEach); count *= 2) {
+    const centres = centresOf(count);
+    const squares = measured.map((row) => Math.min(...centres.map((mean) => squaredDistance(row, mean))));
+    const whole = meanOf(squares) / (1 - centres.length / (rows.length + 1));
+    const spread = Math.max(whole - noise * spacing, least * whole);
+    tried.push({ centres, spread, cost: spread * centres.length ** fall });
+    // Where even twice the cost is in sight, more centres will not bring it down again.
+    if (tried[tried.length - 1].cost > 1.6 * Math.min(...tried.map(({ cost }) => cost))) break;
+  }
+  return tried.reduce((best, each) => (each.cost < best.cost ? each : best));
+}
+
+/** The rows' places, or null if both sides are straight. */
+export function placeBent(sides: Side[]): Placed | null {
+  const [from, to] = sides.map((side) => side.centres(1)[0]);
+  const length = Math.sqrt(squaredDistance(from, to)) || 1;
+  const axis = combine([from, to], (_, at) => (at ? 1 : -1) / length);
+  const traced = sides.map(trace);
+  const offLine = (mean: Float64Array): number =>
+    squaredDistance(mean, from) - (dot(mean, axis) - dot(from, axis)) ** 2;
+  const { bent, depth, stout } = TUNING.curves;
+  if (
+    !traced.some(({ centres, spread }) => centres.length > 1 && meanOf(centres.map(offLine)) > bent * spread)
+  )
+    return null;
+  const centres = traced.map((side) => side.centres);
+  const gaps = [0, 1].map((own) =>
+    centres[1 - own].map((other) => centres[own].map((mean) => 2 * Math.sqrt(squaredDistance(mean, other)))),
+  );
+  const places = Float64Array.from([...sides[0].rows, ...sides[1].rows], (row) => {
+    const squares = centres.map((own) => own.map((mean) => squaredDistance(row, mean)));
+    const own = +(Math.min(...squares[1]) < Math.min(...squares[0]));
+    // To reach another side's cell, a row must cross that centre's bisectors with all of its own side's.
+    let nearest = Number.POSITIVE_INFINITY;
+    for (const [other, toOther] of squares[1 - own].entries()) {
+      let furthest = 0;
+      for (let at = 0; at < squares[own].length; at++)
+        furthest = Math.max(furthest, (toOther - squares[own][at]) / gaps[own][other][at] || 0);
+      nearest = Math.min(nearest, furthest);
+    }
+    return own ? nearest : -nearest;
+  });
+  // Where the sides meet end to end, they reach far from the border for their thickness. Along such a curve, density
+  // depends on each column's unit, so only a deep valley counts.
+  const first = sides[0].rows.length;
+  const stoutness = [places.slice(0, first), places.slice(first)].flatMap((own, at) => {
+    const centred = centre(own);
+    return centres[at].length > 1
+      ? Math.log((stout * traced[at].spread * own.length) / dot(centred, centred))
+      : [];
+  });
+  return { places, first, axis, density: Math.max(depth, Math.min(1, Math.exp(meanOf(stoutness)) || 0)) };
+}
