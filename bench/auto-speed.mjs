@@ -4,7 +4,7 @@ import { blobsFile } from "./lib/blobs.mjs";
 import { markdownTable } from "./lib/markdown.mjs";
 import { measureStablek, medianRun } from "./lib/measure.mjs";
 
-/** Rows, columns and clusters. Without clusters, every test for structure runs. At 2,000 rows, all are landmarks. */
+/** Rows, columns and clusters. Without clusters, the whole test for structure runs. Past 1,200 rows, atoms hold several. */
 const WORKLOADS = [
   [150, 4, 8],
   [150, 4, 1],

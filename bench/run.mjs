@@ -16,7 +16,6 @@ const HELP = `Usage: npm run bench -- [SUITE…] [options]      Run it on an idl
 Suites (default: all, which takes about an hour):
   scanpy        the default beside scanpy's Leiden and release 0.1.0
   linear        the default on 100,000 and 1,000,000 rows, and on a rare group
-  summary       what the default's summary costs in quality; needs --data
   release       paper on the CPU beside release 0.1.0
   resample      --resample 0.8 beside a plain run
   host          the main thread's time and waits on a device that answers at once; Linux only
@@ -31,7 +30,6 @@ Suites (default: all, which takes about an hour):
 
 Options:
   --install          install missing peers and lavapipe (with micromamba, npm and apt-get), and build the release
-  --data DIR         the folder with the tables under real/ and extra/
   --no-release       in the scanpy suite, leave out release 0.1.0, which takes minutes
   --workloads LIST   such as 1000x8,5000x16x1 (rows x columns x clusters), in place of each suite's own
   --max-rows N       leave out larger workloads
@@ -47,7 +45,6 @@ const OPTIONS = {
   help: flag,
   install: flag,
   workloads: text,
-  data: text,
   "no-release": flag,
   "max-rows": text,
   trial: flag,
@@ -82,7 +79,6 @@ await orExit(async () => {
     stablek,
     peers: new Peers(results, { ...values, members }),
     maxRows,
-    data: typed(values.data),
     withRelease: !values["no-release"],
     plots: typed(values.plots),
   };

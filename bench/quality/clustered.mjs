@@ -150,3 +150,49 @@ export function* clusteredSets(part, count) {
     }
   }
 }
+
+/** Sets of 8 to 30 clear groups, whose sizes fall off as a power of their rank, down to 10 to 20 rows. */
+export function longTailSets(part, count) {
+  return times(count, (at) => {
+    const name = `${part} long tail ${at}`;
+    const r = draws(name);
+    const [groups, least, power] = [r.whole(8, 30), r.whole(10, 20), r.uniform(1, 1.5)];
+    const makers = centres(r, groups, r.pick([2, 5, 10, 30]), r.uniform(9, 13)).map((centre) =>
+      ball(r, centre),
+    );
+    const falling = times(groups, (rank) => Math.round(least * (groups / (rank + 1)) ** power));
+    return { name, ...mix(r, falling, makers) };
+  });
+}
+
+/** Groups of unit variance at random centres, no two closer than `gap`: groups, columns, least and most rows, gap. */
+const MANY = [
+  [22, 6, 15, 25, 8],
+  [25, 2, 10, 80, 8],
+  [30, 8, 10, 10, 12],
+  [35, 1, 20, 20, 12],
+  [40, 4, 10, 50, 8],
+  [50, 2, 15, 15, 8],
+  [60, 60, 15, 15, 18],
+  [70, 10, 8, 8, 12],
+  [80, 2, 10, 30, 9],
+  [100, 2, 12, 12, 14],
+  [100, 5, 10, 20, 9],
+  [100, 20, 50, 50, 14],
+];
+
+/** Sets of 22 to 100 clear groups. */
+export function manySets(part) {
+  return MANY.map(([groups, columns, least, most, gap]) => {
+    const random = draws(`${part} many ${groups} ${columns}`);
+    const places = [];
+    while (places.length < groups) {
+      const drawn = times(columns, () => random.uniform(0, 1.8 * gap * groups ** (1 / columns)));
+      if (places.every((centre) => Math.hypot(...centre.map((value, at) => value - drawn[at])) > gap))
+        places.push(drawn);
+    }
+    const own = places.map((centre) => times(random.whole(least, most), ball(random, centre)));
+    const truth = own.flatMap((rows, group) => rows.map(() => group));
+    return { name: `${truth.length} × ${columns}`, rows: own.flat(), truth };
+  });
+}

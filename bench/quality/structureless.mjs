@@ -199,13 +199,48 @@ const COUNTS = {
   },
 };
 
-/** Each family at each of its shapes, `repeats` times. Shapes of over `mostCells` are left out. */
-export function* structurelessSets(part, repeats, mostCells = Number.POSITIVE_INFINITY) {
-  for (const [families, shapes] of [
-    [NOISE, SHAPES],
-    [NARROW, NARROW_SHAPES],
-    [COUNTS, COUNT_SHAPES],
-  ]) {
+/** Draws rows along `path`, a curve from 0 to 1, in a random subspace of the columns and with noise in all of them. */
+function alongCurve(random, columns, path, noise) {
+  const axes = turnedAxes(random, columns);
+  return () =>
+    addMultiples(
+      times(columns, () => noise * random.normal()),
+      path(random.uniform()).slice(0, columns),
+      axes,
+    );
+}
+
+const CURVES = {
+  ring: (r, columns) =>
+    alongCurve(
+      r,
+      columns,
+      (t) => [Math.cos(2 * Math.PI * t), Math.sin(2 * Math.PI * t)],
+      r.uniform(0.03, 0.12),
+    ),
+  // The logarithm of a dose, and responses that each follow a Hill curve of their own. Together they rise
+  // no further in many columns than in one, where the plateaus would be two groups.
+  "dose-response curve"(r, columns) {
+    const height = r.uniform(5, 10) / Math.sqrt(columns - 1);
+    const curves = times(columns - 1, () => [r.uniform(4, 6), r.uniform(0.8, 1.5)]);
+    const noise = r.uniform(0.1, 0.4);
+    return () => {
+      const dose = r.uniform(0, 10);
+      const responses = curves.map(([half, slope]) => height / (1 + Math.exp(slope * (half - dose))));
+      return [dose, ...responses.map((response) => response + noise * r.normal())];
+    };
+  },
+  // A helix with a ripple. Its speed hardly changes, so rows gather nowhere along it.
+  "curved trajectory"(r, columns) {
+    const turn = Math.PI * r.uniform(1, 2.5);
+    const circle = (angle, radius) => [radius * Math.cos(angle), radius * Math.sin(angle)];
+    const path = (t) => [2 * t, ...circle(turn * t, 1), ...circle(2 * turn * t, 0.2)];
+    return alongCurve(r, columns + 1, path, r.uniform(0.02, 0.1));
+  },
+};
+
+function* setsOf(kinds, part, repeats, mostCells = Number.POSITIVE_INFINITY) {
+  for (const [families, shapes] of kinds) {
     for (const [family, make] of Object.entries(families)) {
       for (let at = 0; at < repeats * shapes.length; at++) {
         const [rows, columns] = shapes[at % shapes.length];
@@ -215,4 +250,23 @@ export function* structurelessSets(part, repeats, mostCells = Number.POSITIVE_IN
       }
     }
   }
+}
+
+/** Each family at each of its shapes, `repeats` times. Shapes of over `mostCells` are left out. */
+export function structurelessSets(part, repeats, mostCells) {
+  const kinds = [
+    [NOISE, SHAPES],
+    [NARROW, NARROW_SHAPES],
+    [COUNTS, COUNT_SHAPES],
+  ];
+  return setsOf(kinds, part, repeats, mostCells);
+}
+
+/** The same for one population that lies along a curve. */
+export const curveSets = (part, repeats) => setsOf([[CURVES, NARROW_SHAPES]], part, repeats);
+
+/** The same for Gaussian noise of 30 to 99 rows. */
+export function fewRowSets(part, repeats) {
+  const shapes = [30, 45, 60, 80, 99].flatMap((rows) => [2, 4, 10, 50].map((columns) => [rows, columns]));
+  return setsOf([[{ Gaussian: NOISE.Gaussian }, shapes]], part, repeats);
 }

@@ -1,5 +1,4 @@
-// The suites on the default method's speed, and on what its summary costs in quality.
-import { join } from "node:path";
+// The suites on the default method's speed.
 import { rareGroupFile } from "../lib/blobs.mjs";
 import { markdownTable } from "../lib/markdown.mjs";
 import { RELEASE } from "./stablek.mjs";
@@ -68,54 +67,6 @@ export const linear = {
       markdownTable(["Workload", "Seconds", "Times the first", "MB", "ARI", "Target"], rows),
       `With a ninth group of 100 rows among 100,000, k is ${k} and the smallest cluster has ${smallest} rows: ` +
         `${k === 9 && smallest === 100 ? "found" : "**missed**"}.`,
-    ];
-  },
-};
-
-/** Under `--data`: the tables that are summarised by default, and the largest others, with their rows. */
-const LARGE = ["extra/letter.csv", "extra/satellite.csv"];
-const FORCED = {
-  pendigits: 2000,
-  "mfeat-karhunen": 2000,
-  "mfeat-factors": 2000,
-  "flow-dlbcl": 2000,
-  "flavia-leaves": 1907,
-  optdigits: 1797,
-  "mice-protein": 1047,
-  "bbc-tfidf": 1000,
-};
-const SEEDS = ["0", "1", "2"];
-
-export const summary = {
-  workloads: {},
-  run(_jobs, { stablek, data }) {
-    const title = "## What the summary costs in quality";
-    if (!data) return [title, "It needs `--data`."];
-    const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
-    const accuracy = (name, flags) =>
-      mean(
-        SEEDS.map(
-          (seed) => stablek.once({ name, file: () => join(data, name) }, [...flags, "--seed", seed]).accuracy,
-        ),
-      );
-    const compare = ([name, flags]) => [name, accuracy(name, ["--sample", "all"]), accuracy(name, flags)];
-    const groups = {
-      "By default": LARGE.map((name) => [name, []]),
-      "At a quarter": Object.entries(FORCED).map(([name, rows]) => [
-        `real/${name}.csv.gz`,
-        ["--sample", String(rows >> 2)],
-      ]),
-    };
-    const rows = Object.entries(groups).flatMap(([group, tables]) => {
-      const own = tables.map(compare);
-      const [all, summarised] = [1, 2].map((at) => mean(own.map((line) => line[at])));
-      const target = verdict(atLeast(summarised, all - 0.02, ""));
-      return [...own.map((line) => [...line, ""]), [`**${group}**`, all, summarised, target]];
-    });
-    return [
-      title,
-      "Mean ARI over three seeds.",
-      markdownTable(["Table", "All rows", "Summary", "Target"], rows),
     ];
   },
 };

@@ -128,11 +128,6 @@ export class Stablek {
     return this.#get(released, "plain", job, flags, () => medianRun(() => this.#run(released, job, flags)));
   }
 
-  /** The same, run only once, where the time does not matter. */
-  once(job, flags) {
-    return this.#get(false, "once", job, flags, () => this.#run(false, job, flags));
-  }
-
   /** The median `seconds` of some runs, each `{ flags, released }`. They take turns, so that a slow minute hits all. */
   inTurns(job, runs) {
     const names = runs.map(({ flags, released }) => [...(released ? [RELEASE] : []), ...flags].join(" "));

@@ -1,6 +1,6 @@
 // Each suite has its default workloads with their targets, and `run`, which gives blocks of Markdown.
 import { markdownTable } from "../lib/markdown.mjs";
-import { linear, scanpy, summary } from "./default.mjs";
+import { linear, scanpy } from "./default.mjs";
 import { growth } from "./growth.mjs";
 import { MEMBERS } from "./peers.mjs";
 import { host, release, resample, wide } from "./release.mjs";
@@ -190,7 +190,6 @@ const gpu = {
 export const SUITES = {
   scanpy,
   linear,
-  summary,
   release,
   resample,
   host,

@@ -7,9 +7,9 @@ const LINKAGES = "--linkage single,average,spectral";
 const STUDIES = [
   { sets: "paper", method: "paper", flags: `${CLUSTERERS} ${LINKAGES}` },
   { sets: "real", method: "paper", flags: `${CLUSTERERS} ${LINKAGES} --prepare auto` },
-  // Under auto, single and average linkage give the same answer.
-  { sets: "paper", method: "auto", flags: `${CLUSTERERS} --linkage single,spectral` },
-  { sets: "real", method: "auto", flags: `${CLUSTERERS} --linkage single,spectral` },
+  // Under auto, every linkage gives the same answer.
+  { sets: "paper", method: "auto", flags: `${CLUSTERERS},leiden --linkage single` },
+  { sets: "real", method: "auto", flags: `${CLUSTERERS},leiden --linkage single` },
 ];
 
 const answers = ({ sets }) => sets.map(({ answer }) => answer.accuracy);
