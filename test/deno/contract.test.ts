@@ -42,7 +42,16 @@ async function call(method, args) {
   return value;
 }
 
-const METHODS = ["project", "neighbours", "label", "kMeans", "trees", "histograms", "consensusMatrix"];
+const METHODS = [
+  "project",
+  "neighbours",
+  "searchCells",
+  "label",
+  "kMeans",
+  "trees",
+  "histograms",
+  "consensusMatrix",
+];
 const remote = Object.fromEntries(METHODS.map((method) => [method, (...args) => call(method, args)]));
 
 // Each call sends its own copy of the partitions, so there is nothing here to release.
