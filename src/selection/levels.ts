@@ -163,15 +163,24 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
     bars.border,
     top.rows,
   );
-  const root = testRoot(borders, pieces, tightness, seed);
-  const isClear = main.borders.every(({ depth }) => depth > bars.clear);
-  const levels = [main.clusters];
+  const root = testRoot(borders, pieces, tightness);
+  const inValleys = (level: Joined): boolean => level.borders.every(({ depth }) => depth > bars.clear);
+  const isClear = inValleys(main);
+  const decided = [main];
+  const refine = (value: (cut: Score) => number, border: number, trusted: number): void => {
+    decided.push(decide(decided[decided.length - 1].clusters, cutWith(value), border, trusted));
+  };
   for (const weight of score.finerModularity) {
     // Beside clear clusters, slices are not offered.
     const [border, trusted] = isClear ? [bars.finerWithinClear, 0] : [bars.finerBorder, TUNING.tested.larger];
-    const cut = cutWith(({ silhouette, modularity }) => silhouette + weight * modularity);
-    levels.push(decide(levels[levels.length - 1], cut, border, trusted).clusters);
+    refine(({ silhouette, modularity }) => silhouette + weight * modularity, border, trusted);
   }
+  // Where clusters shade into each other, no one k is right. So the best of the much finer cuts is tried too.
+  const finest = decided[decided.length - 1];
+  const isFiner = (cut: Score): boolean => cut.k > score.runnerUp * finest.clusters.length;
+  if (RULES.runnerUp && !inValleys(finest) && scores.some(isFiner))
+    refine((cut) => (isFiner(cut) ? cut.score : Number.NEGATIVE_INFINITY), 0, TUNING.tested.larger);
+  const levels = decided.map(({ clusters }) => clusters);
 
   // One hierarchy holds them all, and its best coarser cuts are levels too.
   const nested = nestLevels(borders, apart, levels, wanted);

@@ -1,7 +1,10 @@
 // Whether a table holds clusters at all: the test for a valley, put to the border that resists joining longest.
-import { Random } from "../core/random.ts";
+import type { Matrix } from "../core/matrix.ts";
+import { squaredDistance } from "../linalg/neighbours.ts";
+import { principalAxes, scoresOn } from "../linalg/pca.ts";
+import { sum } from "../linalg/statistics.ts";
+import { dot, rowsOf } from "../linalg/vectors.ts";
 import type { Border, Borders } from "./borders.ts";
-import { compareWithBox } from "./bottleneck.ts";
 import type { Branch } from "./branches.ts";
 import type { Structure } from "./choice.ts";
 import { joinInTurn } from "./join.ts";
@@ -17,13 +20,30 @@ export interface Root {
   evidence: number;
   /** The strongest borders of that stage. */
   borders: Border[];
-  /** What a slow walk between neighbours adds to the evidence, and what a short table is forgiven. */
-  bottleneck: number;
+  /** What a short table is forgiven. */
   allowance: number;
 }
 
-export function testRoot(borders: Borders, pieces: Branch[], tightness: number, seed: number): Root {
-  const root: Root = { evidence: Number.NEGATIVE_INFINITY, borders: [], bottleneck: 0, allowance: 0 };
+/** The logarithm of how many times more the first principal component holds than it could among independent columns. */
+function dependenceOf(matrix: Matrix): number {
+  const axes = principalAxes(matrix, 1);
+  const { data: scores } = scoresOn(matrix, axes);
+  const total = sum(rowsOf(matrix).map((row) => squaredDistance(row, axes.centre)));
+  // The edge of Marchenko and Pastur's law.
+  const edge = (1 + Math.sqrt(matrix.columns / matrix.rows)) ** 2 / matrix.columns;
+  return Math.log(dot(scores, scores) / (edge * total));
+}
+
+function allowanceOf(borders: Borders): number {
+  const { rows, weight, dependence } = TUNING.fewRows;
+  const counted = borders.points.flat();
+  if (!RULES.fewRows || counted.length >= rows) return 0;
+  const shared = Math.max(0, dependenceOf(borders.valuesOf(counted)));
+  return Math.log(rows / counted.length) * (weight + dependence * shared);
+}
+
+export function testRoot(borders: Borders, pieces: Branch[], tightness: number): Root {
+  const root: Root = { evidence: Number.NEGATIVE_INFINITY, borders: [], allowance: 0 };
   for (const stage of joinInTurn(borders, pieces, (border) => border.evidence)) {
     // Chance seldom leaves many valleys at once, between clusters that are tight.
     const evidence = stage.weakest + tightness * TUNING.root.many * Math.log(stage.clusters.length / 2);
@@ -32,25 +52,13 @@ export function testRoot(borders: Borders, pieces: Branch[], tightness: number, 
     [root.evidence, root.borders] = [evidence, stage.borders.slice(-KEPT_BORDERS).reverse()];
     if (root.evidence > TUNING.root.bar + BEYOND_DOUBT) return root;
   }
-  const { bottleneck, fewRows } = TUNING;
-  const random = new Random(seed, "root");
-  const counted = borders.points.flat();
-  const drawn = random
-    .sample(counted.length, Math.min(counted.length, bottleneck.rows))
-    .map((at) => counted[at]);
-  const { slowness, dependence } = compareWithBox(borders.valuesOf(drawn), random);
-  const shortness = RULES.fewRows ? Math.max(0, Math.log(fewRows.rows / counted.length)) : 0;
-  return {
-    ...root,
-    evidence: Number.isFinite(root.evidence) ? root.evidence : 0,
-    bottleneck: RULES.bottleneck ? bottleneck.weight * Math.min(slowness, Math.log(bottleneck.most)) : 0,
-    allowance: shortness * (fewRows.weight + fewRows.dependence * Math.max(0, dependence)),
-  };
+  const evidence = Number.isFinite(root.evidence) ? root.evidence : 0;
+  return { ...root, evidence, allowance: allowanceOf(borders) };
 }
 
 /** Null where the score is within the allowance of the bar: the rows are then too few to tell. */
-export function structureOf({ evidence, bottleneck, allowance }: Root): Structure | null {
-  const [score, threshold] = [Math.round(100 * (evidence + bottleneck)) / 100 || 0, TUNING.root.bar];
+export function structureOf({ evidence, allowance }: Root): Structure | null {
+  const [score, threshold] = [Math.round(100 * evidence) / 100 || 0, TUNING.root.bar];
   if (score > threshold - allowance && score <= threshold + allowance / 2) return null;
   return { found: score > threshold, evidence: [{ test: "valley", score, threshold }] };
 }

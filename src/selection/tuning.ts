@@ -10,6 +10,8 @@ export const RULES = {
   jump: true,
   split: true,
   join: true,
+  /** Where clusters shade into each other, the best of the much finer cuts is a level. */
+  runnerUp: true,
   /** A bent side is traced by several centres. */
   curves: true,
   /** Two large sides with next to no link between them have a deep valley. */
@@ -21,7 +23,6 @@ export const RULES = {
   /** A steep fall on one side of a border adds to its evidence, and so does a shoulder. */
   steepness: true,
   shoulder: true,
-  bottleneck: true,
   /** A short table gets the benefit of the doubt. */
   fewRows: true,
   /** Counts and answers must show their valley as they were recorded. */
@@ -43,8 +44,11 @@ export const TUNING = {
   members: { drawn: 400, leiden: 32, resolutions: [0.05, 2.5] },
   /** The fewest rows of a branch, by the table's rows: a short table has smaller clusters. */
   branchRows: (rows: number): number => (rows < 20 ? 2 : rows < 100 ? 3 : 5),
-  /** The cuts that are scored, the points that silhouettes are measured on, and the leak that is as good as none. */
-  score: { cuts: 120, points: 1200, jump: 0.75, leastLeak: 0.008, finerModularity: [0, 2] },
+  /**
+   * The cuts that are scored, the points that silhouettes are measured on, and the leak that is as good as none. Then
+   * modularity's weight in the cuts that finer levels start from, and how many times more clusters the runner-up has.
+   */
+  score: { cuts: 120, points: 1200, jump: 0.75, leastLeak: 0.008, finerModularity: [0, 2], runnerUp: 1.3 },
   /** The rows that a test reads of the smaller side, and of the larger. */
   tested: { smaller: 300, larger: 1500 },
   /**
@@ -80,15 +84,13 @@ export const TUNING = {
   /** A border's bar rises by `weight` times the growth above 1, up to `most`, and less as the silhouette passes these. */
   chance: { weight: 10, most: 0.5, silhouettes: [0.55, 0.75] },
   /** The root's bar, and the weight of the logarithm of how many clusters stand at once. */
-  root: { bar: 4.5, many: 0.7 },
+  root: { bar: 4.5, many: 1.5 },
   /** Sides of so many rows, whose links across weigh at most so many points' own, have a valley of this depth. */
   sealed: { rows: 40, crossing: 0.1, depth: 7 },
   /** A side of up to so many rows, with under this share of its links across, gains `depth` if it has the `least`. */
   island: { rows: 16, leak: 0.15, least: 2.8, depth: 1 },
   /** A fork is not tested if these shares of its smaller part's links go `across` it, or `out` to anywhere. */
   slice: { across: 0.25, out: 0.4 },
-  /** The weight of the slower walk's logarithm, its limit, and the rows that it is measured on. */
-  bottleneck: { weight: 3, most: 1.6, rows: 500, components: 20, references: 2 },
   /** Under `rows`, the bar falls by ln(`rows` / the table's) times `weight`, and more where columns go together. */
   fewRows: { rows: 100, weight: 1.6, dependence: 2.5 },
   /** An atom is on a border if its links across weigh this share of those into its own cluster. */
