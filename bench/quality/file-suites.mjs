@@ -24,6 +24,9 @@ const readList = (path) =>
   Papa.parse(readFileSync(path, "utf8").trim(), { header: true, dynamicTyping: true }).data;
 const blocksOf = (sets) => [summaryTable(byGroup(sets)), listingTable(sets)];
 
+/** By path. An ablation runs each table many times. */
+const read = new Map();
+
 /** The tables of a folder as they stand. `rivals` names the columns of its sets.csv that hold other methods' ARI. */
 async function runFolder(bench, folder, rivals) {
   const sets = [];
@@ -33,9 +36,10 @@ async function runFolder(bench, folder, rivals) {
       .find(existsSync);
     if (!path) throw new Error(`${folder}/sets.csv names ${line.name}, which has no file.`);
     const theirs = Object.fromEntries(Object.entries(rivals).map(([name, column]) => [name, line[column]]));
+    if (!read.has(path)) read.set(path, await readSet(bench, path));
     sets.push(
       await runSet(bench, {
-        ...(await readSet(bench, path)),
+        ...read.get(path),
         name: line.name,
         group: line.domain,
         rivals: theirs,

@@ -6,7 +6,7 @@ import type { Matrix } from "../core/matrix.ts";
 import type { Step } from "../core/progress.ts";
 import { Random } from "../core/random.ts";
 import type { Neighbours } from "../linalg/locator.ts";
-import { groupMeans } from "../linalg/points.ts";
+import { groupMeans, pickPoints } from "../linalg/points.ts";
 import type { Pool } from "../runtime/pool.ts";
 import { distinctPoints } from "./distinct.ts";
 import {
@@ -18,7 +18,10 @@ import {
   withVolumes,
 } from "./graph.ts";
 import { coarsen } from "./leiden.ts";
-import { nearestNeighbours } from "./nearest.ts";
+import { leafOrder, nearestNeighbours } from "./nearest.ts";
+
+/** More points than this outgrow the processor's cache. In random order, a million take three times as long to gather. */
+const CACHED_POINTS = 50_000;
 
 export interface AtomSettings {
   /** Per point, for so many points. */
@@ -52,42 +55,53 @@ export function gatherAtoms({
   size,
   most,
   endsAtGaps,
-  seed,
-}: Pick<AtomSettings, "endsAtGaps" | "seed"> & { near: Neighbours; size: number; most: number }): Pick<
+}: Pick<AtomSettings, "endsAtGaps"> & { near: Neighbours; size: number; most: number }): Pick<
   Atoms,
   "links" | "growth" | "atomOf" | "graph"
 > {
   const growth = measureGrowth(near, size);
   const lists = toLists(near, size, endsAtGaps ? growth : Number.POSITIVE_INFINITY);
   const links = sharedNeighbourGraph(lists, lists.width);
-  const { labels, graph } = coarsen(withVolumes(links), most, new Random(seed, "atoms"));
+  const { labels, graph } = coarsen(withVolumes(links), most);
   return { links, growth, atomOf: labels, graph };
+}
+
+/** The distinct rows. In a long table, neighbours stand close together among them. */
+async function findPoints(
+  backend: Backend,
+  { data, columns }: Matrix,
+  random: Random,
+  step: Step,
+): Promise<Pick<Atoms, "points" | "pointOf">> {
+  const { points, pointOf } = distinctPoints(data, columns, random);
+  if (points.length / columns <= CACHED_POINTS) return { points, pointOf };
+  const order = await leafOrder({ backend, points, columns }, random, step);
+  const placeOf = new Uint32Array(order.length);
+  for (let place = 0; place < order.length; place++) placeOf[order[place]] = place;
+  return { points: pickPoints(points, columns, order), pointOf: pointOf.map((point) => placeOf[point]) };
 }
 
 /** `rows` are conditioned, and have a few dozen columns at most. */
 export async function findAtoms(
   { backend, pool }: { backend: Backend; pool: Pool<{ gatherAtoms: typeof gatherAtoms }> },
-  { data, columns }: Matrix,
+  rows: Matrix,
   settings: AtomSettings,
   step: Step,
 ): Promise<Atoms> {
   const { seed, endsAtGaps } = settings;
-  const { points, pointOf } = distinctPoints(data, columns, new Random(seed, "points"));
+  const { columns } = rows;
+  const { points, pointOf } = await findPoints(backend, rows, new Random(seed, "points"), step.part(0, 0.1));
   const most = settings.mostAtoms(points.length / columns);
   const gather = async (nodes: Float32Array, part: Step) => {
     const size = nodes.length / columns;
     const count = Math.min(size, settings.neighbours(size) + 1);
     const near = await nearestNeighbours(backend, nodes, columns, count, seed, part.part(0, 0.8));
-    const gathered = await pool.call(
-      "gatherAtoms",
-      { near, size, most, endsAtGaps, seed },
-      part.part(0.8, 1),
-    );
+    const gathered = await pool.call("gatherAtoms", { near, size, most, endsAtGaps }, part.part(0.8, 1));
     const toRank = (rank: number): Float32Array =>
       new Float32Array(size).map((_, point) => near.distances[point * count + rank]);
     return { ...gathered, nearest: toRank(Math.min(1, count - 1)), reaches: toRank(count - 1) };
   };
-  let { atomOf, graph, ...own } = await gather(points, step);
+  let { atomOf, graph, ...own } = await gather(points, step.part(0.1, 1));
   for (;;) {
     const { means } = groupMeans({ points, columns }, atomOf, graph.volumes.length);
     if (graph.volumes.length <= most) return { points, columns, pointOf, ...own, atomOf, graph, means };

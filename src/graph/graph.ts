@@ -60,22 +60,24 @@ export function sharedNeighbourGraph({ nearest, width, ...lists }: Lists, count:
   const starts = new Uint32Array(size + 1);
   const overlaps = new Uint8Array(nearest.length);
   const isOneWay = new Uint8Array(nearest.length);
-  const listedBy = new Int32Array(size).fill(-1);
+  // A bit per point, so that a million stay in the processor's cache.
+  const listed = new Int32Array(Math.ceil(size / 32));
   for (let point = 0; point < size; point++) {
     const [first, end] = [point * width, point * width + lengths[point]];
-    for (let at = first; at < end; at++) listedBy[nearest[at]] = point;
+    for (let at = first; at < end; at++) listed[nearest[at] >>> 5] |= 1 << nearest[at];
     for (let at = first + 1; at < end; at++) {
       const other = nearest[at];
       let shared = 0;
       let back = 0;
       for (let theirs = other * width, last = theirs + lengths[other]; theirs < last; theirs++) {
-        shared += +(listedBy[nearest[theirs]] === point);
+        shared += (listed[nearest[theirs] >>> 5] >>> nearest[theirs]) & 1;
         back |= +(nearest[theirs] === point);
       }
       overlaps[at] = shared;
       isOneWay[at] = 1 - back;
       starts[other + 1] += 1 - back;
     }
+    for (let at = first; at < end; at++) listed[nearest[at] >>> 5] = 0;
   }
   for (let point = 0; point < size; point++) starts[point + 1] += starts[point] + lengths[point] - 1;
   const [targets, weights] = [new Uint32Array(starts[size]), new Float64Array(starts[size])];

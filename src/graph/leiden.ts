@@ -24,21 +24,22 @@ function renumber(given: Uint32Array): Communities {
 }
 
 /**
- * Moves nodes, in `labels`, to the neighbouring community that raises the modularity most, until none gains. Given
- * `bounds`, it is the refinement instead: a node moves only while it is alone, and only within its bound.
+ * Moves nodes, in `labels`, to the neighbouring community that raises the modularity most, until none gains. They
+ * go in the order of `queue`, which is used up. Given `bounds`, it is the refinement instead: a node moves only while it is
+ * alone, and only within its bound.
  */
 export function moveNodes(
   { starts, targets, weights, volumes }: GroupGraph,
   labels: Uint32Array,
   resolution: number,
-  random: Random,
+  queue: Uint32Array,
   bounds?: Uint32Array,
 ): Communities {
   const size = volumes.length;
   const price = resolution / sum(volumes);
   const [totals, pulls, met] = [new Float64Array(size), new Float64Array(size), new Uint32Array(size)];
   for (let node = 0; node < size; node++) totals[labels[node]] += volumes[node];
-  const [queue, isQueued] = [random.sample(size, size), new Uint8Array(size).fill(1)];
+  const isQueued = new Uint8Array(size).fill(1);
   for (let head = 0, tail = size; head < tail; head++) {
     const node = queue[head % size];
     const own = labels[node];
@@ -80,8 +81,8 @@ export function leiden(whole: GroupGraph, resolution: number, random: Random): C
   let nodeOf = rangeGroup(0, whole.volumes.length);
   for (let graph = whole, start = nodeOf.slice(); ; ) {
     const size = graph.volumes.length;
-    const moved = moveNodes(graph, start, resolution, random);
-    const parts = moveNodes(graph, rangeGroup(0, size), resolution, random, moved.labels);
+    const moved = moveNodes(graph, start, resolution, random.sample(size, size));
+    const parts = moveNodes(graph, rangeGroup(0, size), resolution, random.sample(size, size), moved.labels);
     if (parts.count === size) return { ...moved, labels: nodeOf.map((node) => moved.labels[node]) };
     start = new Uint32Array(parts.count);
     for (let node = 0; node < size; node++) start[parts.labels[node]] = moved.labels[node];
@@ -90,17 +91,17 @@ export function leiden(whole: GroupGraph, resolution: number, random: Random): C
   }
 }
 
-/** Gathers the nodes into at most `most` small communities, where links allow, by halving the resolution. */
-export function coarsen(
-  whole: GroupGraph,
-  most: number,
-  random: Random,
-): { labels: Uint32Array; graph: GroupGraph } {
+/**
+ * Gathers the nodes into at most `most` small communities, where links allow, by halving the resolution. Nodes move in
+ * their own order, which reads memory from end to end.
+ */
+export function coarsen(whole: GroupGraph, most: number): { labels: Uint32Array; graph: GroupGraph } {
   let [labels, graph] = [rangeGroup(0, whole.volumes.length), whole];
   // The first communities hold a few nodes, or a small share of what they will in the end.
   const first = Math.min(labels.length / 16, 4 * most);
   for (let resolution = first; graph.volumes.length > most && resolution > 1; resolution /= 2) {
-    const moved = moveNodes(graph, rangeGroup(0, graph.volumes.length), resolution, random);
+    const nodes = rangeGroup(0, graph.volumes.length);
+    const moved = moveNodes(graph, nodes, resolution, nodes.slice());
     labels = labels.map((node) => moved.labels[node]);
     graph = contract(graph, moved.labels, moved.count);
   }

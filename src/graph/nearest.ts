@@ -98,6 +98,12 @@ export async function nearestLeaves(search: Search, random: Random, step: Step):
   return depth;
 }
 
+/** The rows leaf by leaf, so that most of a row's neighbours are close to it in this order. */
+export async function leafOrder(search: Search, random: Random, step: Step): Promise<Uint32Array> {
+  const { nearest, width, cells } = await nearestLeaves(search, random, step);
+  return toCells(rangeGroup(0, nearest.length / width), nearest, width, cells).members;
+}
+
 /** The rows that lie furthest from their leaf's centre, as against the leaf's other rows. They rise. */
 function findStrays({ nearest, distances, width, cells }: Depth, { starts }: Cells): Uint32Array {
   const rows = nearest.length / width;

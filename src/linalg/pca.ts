@@ -40,14 +40,13 @@ export function ritzVectors(basis: Float64Array[], images: Float64Array[], count
 }
 
 /** The `count` leading eigenvectors of the symmetric matrix that `times` multiplies by, by Lanczos's method. */
-export function leadingEigenvectors(
+function leadingEigenvectors(
   times: (vector: Float64Array) => Float64Array,
   length: number,
   count: number,
-  spare = SPARE_VECTORS,
 ): Float64Array[] {
   const random = new Random(0, "components");
-  const size = Math.min(length, 2 * count + spare);
+  const size = Math.min(length, 2 * count + SPARE_VECTORS);
   const basis = new Span(length, size);
   const images: Float64Array[] = [];
   while (images.length < size) {

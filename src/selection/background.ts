@@ -5,7 +5,7 @@ import { groupMeans } from "../linalg/points.ts";
 import { quantile } from "../linalg/statistics.ts";
 import { TUNING } from "./tuning.ts";
 
-/** Of a thin cluster, this many points show where it lies. */
+/** Of a thin cluster, about this many points show where it lies. */
 const PROBES = 1000;
 /** A smaller core has no edge to lie outside of. */
 const LEAST_CORE = 20;
@@ -75,7 +75,7 @@ export function findBackground(
       (other) => spacing > thinner * other.spacing && squaredDistance(centre, other.centre) < radius ** 2,
     );
     // Around denser clusters it may be a ring or a shell. Background also lies halfway between them.
-    const probes = own.slice(0, PROBES);
+    const probes = own.filter((_, at) => at % Math.ceil(own.length / PROBES) === 0);
     return covered.slice(1).some((other, at) => {
       const halfway = other.centre.map((value, column) => (value + covered[at].centre[column]) / 2);
       return probes.some((point) => squaredDistance(pointAt(points, point), halfway) < spacing ** 2);

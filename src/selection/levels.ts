@@ -177,8 +177,8 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
   }
   // Where clusters shade into each other, no one k is right. So the best of the much finer cuts is tried too.
   const finest = decided[decided.length - 1];
-  const isFiner = (cut: Score): boolean => cut.k > score.runnerUp * finest.clusters.length;
-  if (RULES.runnerUp && !inValleys(finest) && scores.some(isFiner))
+  const isFiner = (cut: Score): boolean => cut.k > score.finest * finest.clusters.length;
+  if (RULES.finest && !inValleys(finest) && scores.some(isFiner))
     refine((cut) => (isFiner(cut) ? cut.score : Number.NEGATIVE_INFINITY), 0, TUNING.tested.larger);
   const levels = decided.map(({ clusters }) => clusters);
 

@@ -2,6 +2,7 @@
 import type { Atoms } from "../graph/atoms.ts";
 import { contract } from "../graph/graph.ts";
 import { sumDistances } from "../linalg/neighbours.ts";
+import { pickPoints } from "../linalg/points.ts";
 import { meanOf, sum, thousandths } from "../linalg/statistics.ts";
 import { type Branch, labelBranches } from "./branches.ts";
 import type { Score } from "./choice.ts";
@@ -48,9 +49,11 @@ export function scoreCuts(
   const blocks = cuts[cuts.length - 1];
   const blockOfAtom = labelBranches(blocks);
   const between = contract(graph, blockOfAtom, blocks.length);
-  // The points are in random order.
-  const blockOf = atomOf.slice(0, TUNING.score.points).map((atom) => blockOfAtom[atom]);
-  const sums = sumDistances(points.subarray(0, blockOf.length * columns), blockOf, blocks.length);
+  // The points' order owes nothing to the file's, so even steps through them make a fair sample.
+  const count = Math.min(atomOf.length, TUNING.score.points);
+  const drawn = Uint32Array.from({ length: count }, (_, at) => (at * atomOf.length) / count);
+  const blockOf = drawn.map((point) => blockOfAtom[atomOf[point]]);
+  const sums = sumDistances(pickPoints(points, columns, drawn), blockOf, blocks.length);
   const ofBlocks = cuts
     .map(labelBranches)
     .map((labels) => Uint16Array.from(blocks, ({ atoms }) => labels[atoms[0]]));

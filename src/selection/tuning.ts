@@ -11,7 +11,7 @@ export const RULES = {
   split: true,
   join: true,
   /** Where clusters shade into each other, the best of the much finer cuts is a level. */
-  runnerUp: true,
+  finest: true,
   /** A bent side is traced by several centres. */
   curves: true,
   /** Two large sides with next to no link between them have a deep valley. */
@@ -46,9 +46,9 @@ export const TUNING = {
   branchRows: (rows: number): number => (rows < 20 ? 2 : rows < 100 ? 3 : 5),
   /**
    * The cuts that are scored, the points that silhouettes are measured on, and the leak that is as good as none. Then
-   * modularity's weight in the cuts that finer levels start from, and how many times more clusters the runner-up has.
+   * modularity's weight in the cuts that finer levels start from, and how many times more clusters the last of those has.
    */
-  score: { cuts: 120, points: 1200, jump: 0.75, leastLeak: 0.008, finerModularity: [0, 2], runnerUp: 1.3 },
+  score: { cuts: 120, points: 1200, jump: 0.75, leastLeak: 0.008, finerModularity: [0, 2], finest: 1.3 },
   /** The rows that a test reads of the smaller side, and of the larger. */
   tested: { smaller: 300, larger: 1500 },
   /**

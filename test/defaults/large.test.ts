@@ -66,8 +66,11 @@ describe("a large table, with no options,", () => {
   });
 });
 
-test.each([4, 50])("ten rows apart from 30,000 in %i columns are a cluster", async (columns) => {
-  const { rows, truth } = groupsAt("ten", [[30_000], [10, 16]], columns);
+test.each([
+  [60_000, 4],
+  [30_000, 50],
+])("ten rows apart from %i in %i columns are a cluster", async (size, columns) => {
+  const { rows, truth } = groupsAt("ten", [[size], [10, 16]], columns);
   expect(adjustedRand((await cluster(rows, FEW)).labels, truth)).toBe(1);
 });
 

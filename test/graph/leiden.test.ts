@@ -71,7 +71,7 @@ test("Leiden's communities are connected, and no two of them gain by joining", (
 
 test("coarsening reaches the size asked for, and keeps the weight between and within its groups", () => {
   const { graph } = graphOf(1, 3000, 10);
-  const { labels, graph: coarse } = coarsen(graph, 100, new Random(0, "test"));
+  const { labels, graph: coarse } = coarsen(graph, 100);
   expect(coarse.volumes.length).toSatisfy((size) => size <= 100 && size > 40);
   const crossing = (links, isApart) =>
     links.reduce((sum, [a, b, weight]) => sum + (isApart(a, b) ? weight : 0), 0);
