@@ -85,7 +85,9 @@ export function findBackground(
     const outside = new Set(cluster.outside);
     const isThin = (point: number): boolean =>
       outside.has(point) || denser * Math.sqrt(reaches[point]) > haloReach;
-    return liesBetween(cluster) ? cluster.own : cluster.own.filter(isThin);
+    // A real cluster's stray may share an atom with background.
+    const isNoDenser = (point: number): boolean => thinner * Math.sqrt(reaches[point]) > cluster.spacing;
+    return cluster.own.filter(liesBetween(cluster) ? isNoDenser : isThin);
   });
   return {
     points: found.flat(),
