@@ -17,7 +17,7 @@ const AXES = {
 const PANELS = {
   "paper on the paper's sets": { method: "paper", sets: "paper", seeds: 5 },
   "auto on the paper's sets": { method: "auto", sets: "paper", seeds: 5 },
-  "auto on the real tables": { method: "auto", sets: "real", seeds: 3 },
+  "auto on the real tables": { method: "auto", sets: "real", seeds: 3, axes: ["kMax"] },
 };
 
 /** Each takes the runs of one set at one value. */
@@ -39,9 +39,9 @@ const { plotToSvg } = await load("src/report/plot/svg.ts");
 /** Per value and measure, the mean over the sets that have it. */
 function measureAll(axis, panel) {
   const { flag, values } = AXES[axis];
-  const { method, sets, seeds } = PANELS[panel];
+  const { method, sets, seeds, axes } = PANELS[panel];
+  if (axes && !axes.includes(axis)) return [];
   // Only generated sets can be made large enough to vary N.
-  if (axis === "rows" && sets === "real") return [];
   const chosen = axis === "rows" ? "large" : sets;
   const flags = [flag, values.join(), "--method", method, "--seeds", String(seeds)];
   const { runs, grid } = resultOf("sweep", `${method}-${chosen}`, files[chosen], flags);
