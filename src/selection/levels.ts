@@ -19,7 +19,7 @@ import {
 import type { Score, Separation } from "./choice.ts";
 import { type Joined, joinInTurn, type Strength } from "./join.ts";
 import { polish } from "./polish.ts";
-import { type Root, testRoot } from "./root.ts";
+import { type Root, structureOf, testRoot } from "./root.ts";
 import { bestOf, scoreCuts } from "./score.ts";
 import type { Ties } from "./ties.ts";
 import { RULES, TUNING } from "./tuning.ts";
@@ -170,7 +170,9 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
   const refine = (value: (cut: Score) => number, border: number, trusted: number): void => {
     decided.push(decide(decided[decided.length - 1].clusters, cutWith(value), border, trusted));
   };
-  for (const weight of score.finerModularity) {
+  // One population has no levels.
+  const hasLevels = structureOf(root)?.found !== false;
+  for (const weight of hasLevels ? score.finerModularity : []) {
     // Beside clear clusters, slices are not offered.
     const [border, trusted] = isClear ? [bars.finerWithinClear, 0] : [bars.finerBorder, TUNING.tested.larger];
     refine(({ silhouette, modularity }) => silhouette + weight * modularity, border, trusted);
@@ -178,7 +180,7 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
   // Where clusters shade into each other, no one k is right. So the best of the much finer cuts is tried too.
   const finest = decided[decided.length - 1];
   const isFiner = (cut: Score): boolean => cut.k > score.finest * finest.clusters.length;
-  if (RULES.finest && !inValleys(finest) && scores.some(isFiner))
+  if (hasLevels && RULES.finest && !inValleys(finest) && scores.some(isFiner))
     refine((cut) => (isFiner(cut) ? cut.score : Number.NEGATIVE_INFINITY), 0, TUNING.tested.larger);
   const levels = decided.map(({ clusters }) => clusters);
 
