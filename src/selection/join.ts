@@ -8,7 +8,7 @@ import { bestOf } from "./score.ts";
 /** A cluster is tested against this many of those that it has most links with, and against the nearest. */
 const PARTNERS = 2;
 
-/** Some clusters, and the borders between neighbours among them, the weakest first. */
+/** Some clusters, and the borders between neighbours among them, the weakest first. Below a strength of 0, only some. */
 export interface Joined {
   clusters: Cluster[];
   borders: Border[];
@@ -20,7 +20,8 @@ export type Strength = (border: Border, joined: Cluster) => number;
 
 /**
  * Gives the `pieces` as clusters, and then the clusters after each join, down to two. The border of least `strength` goes first, and
- * those of the new cluster are tested afresh, so that a small slice cannot chain two clusters together.
+ * those of the new cluster are tested afresh, so that a small slice cannot chain two clusters together. While some border
+ * is below 0, and must go anyway, the new cluster's neighbours wait for their test until they seem to be next.
  */
 export function* joinInTurn(borders: Borders, pieces: Branch[], strength: Strength): Generator<Joined> {
   const start = pieces.map((piece) => [piece]);
@@ -46,11 +47,18 @@ export function* joinInTurn(borders: Borders, pieces: Branch[], strength: Streng
       return { pair: [node, other], border, strength: strength(border, [...node.cluster, ...other.cluster]) };
     });
   };
-  const tested = new Map<Node, ReturnType<typeof test>>();
+  const tested = new Map(nodes.length > 1 ? nodes.map((node) => [node, test(node)]) : []);
+  const stale = new Set<Node>();
   while (links.size > 1) {
-    for (const node of links.keys()) if (!tested.has(node)) tested.set(node, test(node));
-    const all = [...tested.values()].flat().sort((a, b) => a.strength - b.strength);
-    const [{ pair, strength: weakest }] = all;
+    const sorted = [...tested.values()].flat().sort((a, b) => a.strength - b.strength);
+    const [{ pair, strength: weakest }] = sorted;
+    const due = weakest < 0 ? [pair[0]].filter((node) => stale.has(node)) : [...stale];
+    for (const node of due) {
+      tested.set(node, test(node));
+      stale.delete(node);
+    }
+    if (due.length > 0) continue;
+    const all = sorted.filter((each) => !stale.has(each.pair[0]));
     const clusters = Array.from(links.keys(), ({ cluster }) => cluster);
     yield { clusters, borders: [...new Set(all.map(({ border }) => border))], weakest };
 
@@ -65,11 +73,16 @@ export function* joinInTurn(borders: Borders, pieces: Branch[], strength: Streng
           .get(other)
           ?.set(joined, own.get(other) ?? 0)
           .delete(node);
-        tested.delete(other);
+        stale.add(other);
       }
       links.delete(node);
     }
     links.set(joined, own);
-    for (const each of all) if (each.pair.some((node) => pair.includes(node))) tested.delete(each.pair[0]);
+    for (const each of all) if (pair.includes(each.pair[1])) stale.add(each.pair[0]);
+    for (const node of pair) {
+      tested.delete(node);
+      stale.delete(node);
+    }
+    if (links.size > 1) tested.set(joined, test(joined));
   }
 }
