@@ -99,14 +99,24 @@ export class Borders {
     const nameOf = (cluster: Cluster): string =>
       String.fromCharCode(...Uint16Array.from(atomsIn(cluster)).sort());
     const key = [a, b].map(nameOf).sort().join("\uffff");
-    const border = this.#tested.get(key) ?? this.#test([a, b].sort((x, y) => rowsIn(x) - rowsIn(y)));
+    const border = this.#tested.get(key) ?? this.#judge([a, b].sort((x, y) => rowsIn(x) - rowsIn(y)));
     this.#tested.set(key, border);
     return border;
   }
 
+  /** A shallow valley shows only among many rows, but most borders need few. The smaller cluster comes first. */
+  #judge(clusters: Cluster[]): Border {
+    const border = this.#test(clusters, 1);
+    const { from, to, times } = TUNING.secondLook;
+    const isInDoubt = border.evidence > from && border.evidence < to;
+    return RULES.secondLook && isInDoubt && rowsIn(clusters[0]) > TUNING.tested.smaller
+      ? this.#test(clusters, times)
+      : border;
+  }
+
   /** Both sides are thinned alike, and of a much larger one only the atoms nearest to the smaller are read. */
-  #draw([smaller, larger]: Cluster[]): number[][] {
-    const rate = Math.min(1, TUNING.tested.smaller / rowsIn(smaller));
+  #draw([smaller, larger]: Cluster[], times: number): number[][] {
+    const rate = Math.min(1, (times * TUNING.tested.smaller) / rowsIn(smaller));
     const centre = this.centreOf(smaller);
     const nearestFirst = atomsIn(larger)
       .map((atom) => [squaredDistance(this.means[atom], centre), atom])
@@ -116,7 +126,7 @@ export class Borders {
       let next = this.#random.uniform() / rate;
       for (
         let at = 0;
-        at < atoms.length && drawn.length < TUNING.tested.larger;
+        at < atoms.length && drawn.length < times * TUNING.tested.larger;
         next -= this.sizes[atoms[at++]]
       )
         for (; next < this.sizes[atoms[at]]; next += 1 / rate)
@@ -125,8 +135,8 @@ export class Borders {
     });
   }
 
-  #test(clusters: Cluster[]): Border {
-    const sides = this.#draw(clusters);
+  #test(clusters: Cluster[], times: number): Border {
+    const sides = this.#draw(clusters, times);
     const { crossing, volume } = this.#links(clusters);
     const { rows: least, crossing: most, depth } = TUNING.sealed;
     const smaller = rowsIn(clusters[0]);

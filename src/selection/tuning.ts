@@ -12,6 +12,8 @@ export const RULES = {
   join: true,
   /** Where clusters shade into each other, the best of the much finer cuts is a level. */
   finest: true,
+  /** A border in doubt is tested again on more rows. */
+  secondLook: true,
   /** A bent side is traced by several centres. */
   curves: true,
   /** Two large sides with next to no link between them have a deep valley. */
@@ -51,6 +53,8 @@ export const TUNING = {
   score: { cuts: 120, points: 1200, jump: 0.75, leastLeak: 0.008, finerModularity: [0, 2], finest: 1.3 },
   /** The rows that a test reads of the smaller side, and of the larger. */
   tested: { smaller: 300, larger: 1500 },
+  /** Where the evidence is `from` and `to` these, a test is made again on so many `times` the rows. */
+  secondLook: { from: 0.5, to: 7, times: 4 },
   /**
    * The discriminant's ridge, in mean variances within the sides: so much, and so much per column over rows. A
    * column's step adds `perStep` of its square. Past `mostColumns`, the line between the means is taken instead.

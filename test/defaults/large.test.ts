@@ -74,6 +74,13 @@ test.each([
   expect(adjustedRand((await cluster(rows, FEW)).labels, truth)).toBe(1);
 });
 
+test("a valley too shallow for a few hundred rows to show is found among thousands", async () => {
+  const { rows, truth } = groupsAt("shallow", [[4000], [4000, 2.8]], 10);
+  const { k, labels, verdict } = await cluster(rows, FEW);
+  expect([k, verdict]).toEqual([2, expect.not.stringMatching(/^2 clear/)]);
+  expect(adjustedRand(labels, truth)).toBeGreaterThan(0.55);
+});
+
 test("groups with a long tail of sizes are the answer, and their families a level", async () => {
   const drawn = [...atlas(8000, 20, 5, 40)];
   const { k, labels, levels, verdict, options } = await cluster(
