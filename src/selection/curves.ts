@@ -13,7 +13,7 @@ export interface Side {
   rows: Float64Array[];
   /** The mean squared distance from one of its rows to the nearest other. */
   spacing: number;
-  /** The means of up to `count` branches that make it up. */
+  /** The means of up to `count` branches that make it up. Past 1, a side that was joined from more gives them all. */
   centres(count: number): Float64Array[];
 }
 
