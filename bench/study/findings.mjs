@@ -16,8 +16,7 @@ const AXES = {
 
 const PANELS = {
   "paper on the paper's sets": { method: "paper", sets: "paper", seeds: 5 },
-  "auto on the paper's sets": { method: "auto", sets: "paper", seeds: 5 },
-  "auto on the real tables": { method: "auto", sets: "real", seeds: 3, axes: ["kMax"] },
+  "auto on the paper's sets": { method: "auto", sets: "paper", seeds: 3, axes: ["kMax", "rows"] },
 };
 
 /** Each takes the runs of one set at one value. */
@@ -40,6 +39,7 @@ const { plotToSvg } = await load("src/report/plot/svg.ts");
 function measureAll(axis, panel) {
   const { flag, values } = AXES[axis];
   const { method, sets, seeds, axes } = PANELS[panel];
+  // The default method's consensus takes a fixed number of members, whatever L and T are.
   if (axes && !axes.includes(axis)) return [];
   // Only generated sets can be made large enough to vary N.
   const chosen = axis === "rows" ? "large" : sets;
