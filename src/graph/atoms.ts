@@ -6,7 +6,7 @@ import type { Matrix } from "../core/matrix.ts";
 import type { Step } from "../core/progress.ts";
 import { Random } from "../core/random.ts";
 import type { Neighbours } from "../linalg/locator.ts";
-import { groupMeans, pickPoints } from "../linalg/points.ts";
+import { groupMeans, heldPoints, pickPoints } from "../linalg/points.ts";
 import type { Pool } from "../runtime/pool.ts";
 import { distinctPoints } from "./distinct.ts";
 import {
@@ -131,4 +131,16 @@ export function settle(
       pulls[clusters[atomOf[targets[link]]]] = 0;
     return best !== own && --sizes[own] > 0 ? best : own;
   });
+}
+
+/** Per point, the atom with the nearest mean. None is left empty. */
+export async function nearestAtoms(
+  backend: Backend,
+  { points, columns, atomOf, means }: Atoms,
+  step: Step,
+): Promise<Uint32Array> {
+  const { nearest } = await backend.neighbours(heldPoints(points, columns), means, 1, step);
+  const sizes = new Uint32Array(means.length / columns);
+  for (const atom of atomOf) sizes[atom]++;
+  return atomOf.map((own, point) => (nearest[point] !== own && --sizes[own] > 0 ? nearest[point] : own));
 }

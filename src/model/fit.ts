@@ -14,7 +14,7 @@ import { groupMeans } from "../linalg/points.ts";
 import type { Classifier } from "./classifier.ts";
 import { measureExtents } from "./extents.ts";
 import { type Centres, keepCentres, keepMembers, MOST_CENTRES, measureCentres } from "./kept-members.ts";
-import { choosePrototypes, shareRepeated, type Training } from "./prototypes.ts";
+import { choosePrototypes, type Seeds, shareRepeated, type Training } from "./prototypes.ts";
 import { drawTrainingRows, pickTraining } from "./training-rows.ts";
 
 /** The numbers in a model's points. As base64 they take 35 MB, which leaves room for the columns' recipe. */
@@ -30,6 +30,8 @@ export interface TrainingRun {
   k: number;
   /** The members that the confidence of new rows may be measured on, or ready centres, which are all kept. */
   members: Partitions | Centres;
+  /** In all the columns of `data`. */
+  seeds?: Seeds;
   /** False if the members' clusters may have any shape, so that their centres say little of them. */
   convex?: boolean;
   /** Whether prototypes are chosen among all the rows, however long that takes. */
@@ -98,7 +100,8 @@ export function fitClassifier(clustering: TrainingRun, mostNumbers = MOST_NUMBER
 
   // Labels come first: the prototypes may take all the room but that of one member.
   const room = Math.floor(mostNumbers / columns) - k;
-  const chosen = choosePrototypes(training, extents.means, room - leastCentres(clustering));
+  const seeds = columns === data.columns ? clustering.seeds : undefined;
+  const chosen = choosePrototypes(training, extents.means, room - leastCentres(clustering), seeds);
   const { prototypes, clusters } = chosen;
   const others = drawn
     ? shareRepeated(pickTraining(all, drawn.tested), prototypes, clusters)

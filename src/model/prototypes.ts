@@ -15,6 +15,12 @@ export interface Training {
   k: number;
 }
 
+/** Points that are known to label the training rows well, with their clusters. */
+export interface Seeds {
+  points: Float32Array;
+  clusters: Labels;
+}
+
 /** A growing set of prototypes, and what it makes of the training rows. */
 class Prototypes {
   readonly parts: Float32Array[] = [];
@@ -69,8 +75,8 @@ class Prototypes {
   }
 }
 
-/** The clusters' means if they nearly suffice; otherwise rows that trace the shapes, and the means that help. */
-function seedPrototypes(training: Training, means: Float32Array, most: number): Prototypes {
+/** The clusters' means if they nearly suffice; otherwise the `seeds`, or rows that trace the shapes and the means that help. */
+function seedPrototypes(training: Training, means: Float32Array, most: number, seeds?: Seeds): Prototypes {
   const { columns, labels, k } = training;
   const meanOf = (cluster: number): Float32Array =>
     means.subarray(cluster * columns, (cluster + 1) * columns);
@@ -78,6 +84,11 @@ function seedPrototypes(training: Training, means: Float32Array, most: number): 
   const round = new Prototypes(training);
   round.add(clusters.map(meanOf), clusters);
   if (round.wrongRows().length <= MISSED_BY_MEANS * labels.length) return round;
+  if (seeds && seeds.clusters.length < most) {
+    const seeded = new Prototypes(training);
+    seeded.add([seeds.points], [...seeds.clusters]);
+    return seeded;
+  }
 
   // A ring's mean lies among the rows of another cluster, and would steal their neighbours.
   const { given, least } = round;
@@ -102,8 +113,9 @@ export function choosePrototypes(
   training: Training,
   means: Float32Array,
   most: number,
+  seeds?: Seeds,
 ): { prototypes: Float32Array; clusters: Labels; repeated: number } {
-  const chosen = seedPrototypes(training, means, most);
+  const chosen = seedPrototypes(training, means, most, seeds);
   const { parts, clusters, least } = chosen;
   for (;;) {
     const wrong = chosen.wrongRows();

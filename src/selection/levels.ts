@@ -170,7 +170,7 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
   const refine = (value: (cut: Score) => number, border: number, trusted: number): void => {
     decided.push(decide(decided[decided.length - 1].clusters, cutWith(value), border, trusted));
   };
-  // One population has no levels.
+  // One population has no levels, and its cuts are the consensus tree's own.
   const hasLevels = structureOf(root)?.found !== false;
   for (const weight of hasLevels ? score.finerModularity : []) {
     // Beside clear clusters, slices are not offered.
@@ -182,7 +182,7 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
   const isFiner = (cut: Score): boolean => cut.k > score.finest * finest.clusters.length;
   if (hasLevels && RULES.finest && !inValleys(finest) && scores.some(isFiner))
     refine((cut) => (isFiner(cut) ? cut.score : Number.NEGATIVE_INFINITY), 0, TUNING.tested.larger);
-  const levels = decided.map(({ clusters }) => clusters);
+  const levels = hasLevels ? decided.map(({ clusters }) => clusters) : [[[top]]];
 
   // One hierarchy holds them all, and its best coarser cuts are levels too.
   const nested = nestLevels(borders, apart, levels, wanted);
@@ -195,9 +195,9 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
     parents: nested.map((cut, at) => labelBranches(nested[Math.max(0, at - 1)])[cut[at].atoms[0]]),
     ks: ks.filter((each) => each > 1).sort((a, b) => a - b),
     main: k,
-    separation: k < main.clusters.length ? "hides" : separation,
+    separation: k < levels[0].length ? "hides" : separation,
     scores: all,
     root,
-    background: findBackground(atoms, labelAtoms(main.clusters), main.clusters.length),
+    background: findBackground(atoms, labelAtoms(levels[0]), levels[0].length),
   };
 }

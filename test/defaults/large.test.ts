@@ -81,6 +81,14 @@ test("a valley too shallow for a few hundred rows to show is found among thousan
   expect(adjustedRand(labels, truth)).toBeGreaterThan(0.55);
 });
 
+test("one population that is cut on request has slices of some size, which its model repeats", async () => {
+  const { rows } = groupsAt("sliced", [[30_000]], 12);
+  const { labels, clusters, model } = await cluster(rows, { ...FEW, k: 5 });
+  const again = await predict(model, rows);
+  expect(clusters[4].size).toBeGreaterThan(1500);
+  expect(labels.filter((label, row) => label === again.labels[row]).length).toBeGreaterThan(29_900);
+});
+
 test("groups with a long tail of sizes are the answer, and their families a level", async () => {
   const drawn = [...atlas(8000, 20, 5, 40)];
   const { k, labels, levels, verdict, options } = await cluster(

@@ -13,7 +13,7 @@ import {
   withoutOutliers,
 } from "../../core/partition.ts";
 import type { Step } from "../../core/progress.ts";
-import { type Atoms, settle } from "../../graph/atoms.ts";
+import { type Atoms, nearestAtoms, settle } from "../../graph/atoms.ts";
 import { confidenceOf, rivalWeight } from "../../indices/confidence.ts";
 import { groupMeans, heldPoints, pickPoints } from "../../linalg/points.ts";
 import type { Answer } from "../../model/confidence.ts";
@@ -59,7 +59,11 @@ export async function labelRows(backend: Backend, clustered: Clustered, step: St
   const { table, fitted, data, conditioning } = job;
   const { pointOf, links, means, columns } = atoms;
   const isGathered = atoms.graph.volumes.length < atoms.atomOf.length;
-  const ofPoint = isGathered && RULES.settle ? settle(atoms, cutAt(found, found.main)) : atoms.atomOf;
+  // Within one population, links draw ragged borders. So its slices are made of the rows nearest to each atom's mean.
+  const isSliced = isGathered && found.main === 1;
+  let ofPoint = atoms.atomOf;
+  if (isSliced) ofPoint = await nearestAtoms(backend, atoms, step.silent());
+  else if (isGathered && RULES.settle) ofPoint = settle(atoms, cutAt(found, found.main));
   const ofFitted = pointOf.map((point) => ofPoint[point]);
   const atomSizes = new Uint32Array(atoms.graph.volumes.length);
   for (const atom of ofFitted) atomSizes[atom]++;
@@ -128,7 +132,9 @@ export async function labelRows(backend: Backend, clustered: Clustered, step: St
       const usual = rangeGroup(0, table.rows).filter((row) => !apart.has(row));
       const isFitted = usual.length === fitted.length && usual.every((row, at) => row === fitted[at]);
       const trained = isFitted ? data : condition(pickRows(table, usual), conditioning);
-      return fitClassifier({ data: trained, conditioning, labels: labelsOfRows(labels, usual), k, members });
+      const seeds = isSliced && columns === data.columns ? { points: means, clusters: clusterOf } : undefined;
+      const own = labelsOfRows(labels, usual);
+      return fitClassifier({ data: trained, conditioning, labels: own, k, members, seeds });
     },
   };
 }
