@@ -80,6 +80,20 @@ export class Borders {
     return this.#linksTell && (crossing >= across * volume || leaving >= out * volume);
   }
 
+  /** Whether a fork's parts are cut about as easily as it is, as the stretches of a curve are, whatever a line shows. */
+  isEven({ parts }: Branch): boolean {
+    const { rows: least, forks, share } = TUNING.even;
+    if (parts.some(({ rows }) => rows < least)) return false;
+    const crossing = (sides: Branch[]): number => this.#links(sides.map((side) => [side])).crossing;
+    const cuts = cutsOf(parts, 2 + forks, ({ rows }) => rows);
+    const below = cuts
+      .slice(1)
+      .map((cut, at) => cuts[at].find((branch) => !cut.includes(branch))?.parts ?? []);
+    return (
+      this.#linksTell && below.length === forks && crossing(parts) > share * Math.max(...below.map(crossing))
+    );
+  }
+
   /** The weight of the first side's links: those to the second, those to anywhere else than itself, and all. */
   #links(sides: Cluster[]): { crossing: number; leaving: number; volume: number } {
     const { starts, targets, weights, volumes } = this.atoms.graph;

@@ -3,7 +3,7 @@
 import { squaredDistance } from "../linalg/neighbours.ts";
 import { meanOf } from "../linalg/statistics.ts";
 import { centre, combine, dot } from "../linalg/vectors.ts";
-import { TUNING } from "./tuning.ts";
+import { RULES, TUNING } from "./tuning.ts";
 import type { Placed } from "./valley.ts";
 
 /** The spread about some centres is measured on about this many rows. */
@@ -17,12 +17,19 @@ export interface Side {
   centres(count: number): Float64Array[];
 }
 
-/** The centres that describe a side best for their number, and the rows' squared distance from them, less noise. */
-function trace({ rows, spacing, centres: centresOf }: Side): { centres: Float64Array[]; spread: number } {
+/**
+ * The centres that describe a side best for their number, and the rows' squared distance from them, less noise. There
+ * are at least `fewest`, if the rows allow it.
+ */
+function trace(
+  { rows, spacing, centres: centresOf }: Side,
+  fewest: number,
+): { centres: Float64Array[]; spread: number } {
   const { centres: most, rowsEach, fall, noise, least } = TUNING.curves;
   const measured = rows.filter((_, at) => at % Math.ceil(rows.length / MEASURED_ROWS) === 0);
   const tried = [];
-  for (let count = 1; count === 1 || count <= Math.min(most, rows.length / rowsEach); count *= 2) {
+  const first = fewest <= rows.length / rowsEach ? fewest : 1;
+  for (let count = first; count === first || count <= Math.min(most, rows.length / rowsEach); count *= 2) {
     const centres = centresOf(count);
     const squares = measured.map((row) => Math.min(...centres.map((mean) => squaredDistance(row, mean))));
     const whole = meanOf(squares) / (1 - centres.length / (rows.length + 1));
@@ -39,14 +46,22 @@ export function placeBent(sides: Side[]): Placed | null {
   const [from, to] = sides.map((side) => side.centres(1)[0]);
   const length = Math.sqrt(squaredDistance(from, to)) || 1;
   const axis = combine([from, to], (_, at) => (at ? 1 : -1) / length);
-  const traced = sides.map(trace);
+  // No line parts two sides that share their middle. The wider one lies around the other, however noisy it is.
+  const widths = sides.map(({ rows }) => {
+    const places = centre(Float64Array.from(rows, (row) => dot(row, axis)));
+    return Math.sqrt(dot(places, places) / rows.length);
+  });
+  const { around } = TUNING.curves;
+  const outer = RULES.around && length < around.within * Math.max(...widths) ? +(widths[1] > widths[0]) : -1;
+  const traced = sides.map((side, at) => trace(side, at === outer ? around.centres : 1));
   const offLine = (mean: Float64Array): number =>
     squaredDistance(mean, from) - (dot(mean, axis) - dot(from, axis)) ** 2;
   const { bent, depth, stout } = TUNING.curves;
-  if (
-    !traced.some(({ centres, spread }) => centres.length > 1 && meanOf(centres.map(offLine)) > bent * spread)
-  )
-    return null;
+  const isBent = traced.some(
+    ({ centres, spread }, at) =>
+      centres.length > 1 && (at === outer || meanOf(centres.map(offLine)) > bent * spread),
+  );
+  if (!isBent) return null;
   const centres = traced.map((side) => side.centres);
   const gaps = [0, 1].map((own) =>
     centres[1 - own].map((other) => centres[own].map((mean) => 2 * Math.sqrt(squaredDistance(mean, other)))),

@@ -148,7 +148,10 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
       borders.areSlices(fork) ? null : borders.between([fork.parts[0]], [fork.parts[1]]);
     const isCut = (fork: Branch): boolean =>
       !isInCut(fork.parts) && (fork.rows <= trusted || (valleyIn(fork)?.evidence ?? 0) > border);
-    const isDeep = (fork: Branch): boolean => RULES.split && (valleyIn(fork)?.depth ?? 0) > split;
+    const isDeep = (fork: Branch): boolean =>
+      RULES.split &&
+      (valleyIn(fork)?.depth ?? 0) > split &&
+      !(RULES.even && above.length === 1 && borders.isEven(fork));
     pieces = pieces
       .flatMap((piece) => splitWhile(piece, isCut))
       .flatMap((piece) => splitWhere(piece, isDeep));

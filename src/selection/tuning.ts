@@ -9,6 +9,8 @@ export const RULES = {
   /** The score favours a cut beyond which clusters can only be sliced. */
   jump: true,
   split: true,
+  /** The answer is not split where the parts are cut as easily. */
+  even: true,
   join: true,
   /** Where clusters shade into each other, the best of the much finer cuts is a level. */
   finest: true,
@@ -16,6 +18,8 @@ export const RULES = {
   secondLook: true,
   /** A bent side is traced by several centres. */
   curves: true,
+  /** So is a side that lies around the other. */
+  around: true,
   /** Two large sides with next to no link between them have a deep valley. */
   sealed: true,
   /** A few rows that keep to themselves have a deeper one than they can show. */
@@ -75,6 +79,8 @@ export const TUNING = {
     bent: 0.5,
     depth: 0.25,
     stout: 0.5,
+    /** A side lies around the other if their means are `within` this share of its width, and then has so many `centres`. */
+    around: { within: 0.25, centres: 8 },
   },
   /** Shares of the rows: of the smaller side and of each side's own in a valley, and of the rest in a peak. */
   windows: { smaller: [0, 0.03, 0.07, 0.15, 0.3], own: [0.03, 0.15], peak: [0.3, 0.6, 0.9], leastWidth: 0.6 },
@@ -95,6 +101,8 @@ export const TUNING = {
   island: { rows: 16, leak: 0.15, least: 2.8, depth: 1 },
   /** A fork is not tested if these shares of its smaller part's links go `across` it, or `out` to anywhere. */
   slice: { across: 0.25, out: 0.4 },
+  /** A fork into parts of so many `rows` is even if its links across weigh this `share` of the most that cross the largest `forks` below it. */
+  even: { rows: 100, forks: 2, share: 0.5 },
   /** Under `rows`, the bar falls by ln(`rows` / the table's) times `weight`, and more where columns go together. */
   fewRows: { rows: 100, weight: 1.6, dependence: 2.5 },
   /** An atom is on a border if its links across weigh this share of those into its own cluster. */

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { categoricalSets } from "../../bench/quality/categorical.mjs";
 import { draws, times } from "../../bench/quality/draws.mjs";
 import { curveSets, fewRowSets, structurelessSets } from "../../bench/quality/structureless.mjs";
-import { cluster, readTable } from "../../src/index.ts";
+import { cluster, generate, readTable } from "../../src/index.ts";
 import { groups } from "./sets.mjs";
 
 const run = (rows) => cluster(rows, { ensembles: 8, backend: "cpu", threads: 1 });
@@ -50,6 +50,14 @@ describe("whether there are clusters", () => {
     const random = draws("rings");
     const ring = (radius) => random.direction(2).map((x) => radius * x + 0.1 * random.normal());
     expect(await kOf(times(300, (row) => ring(1 + 2 * (row % 2))))).toBe(2);
+  });
+
+  it.each([
+    ["difficult-doughnut", 0],
+    ["easy-doughnut", 1],
+  ])("finds a whole ring around a blob among noisy columns: %s", async (name, seed) => {
+    const { k, accuracy } = await run(generate(name, { rows: 1600, seed }));
+    expect([k, accuracy > 0.95]).toEqual([2, true]);
   });
 
   it("tells flags that go together from independent ones", async () => {
