@@ -7,18 +7,21 @@ const HELP = `Usage: node bench/quality.mjs [SUITE…] [options]
 Suites (default: all that can run, but rules):
   real           the tables under real/, as they stand, beside the rivals in its sets.csv; needs --data
   more           the same for more/; needs --data
+  cohorts        real tables in batches, also with each class in one batch only; needs --data
   published      the 47 sets of test/expected/rivals.csv; needs --data
   generated      generated sets with clusters, and whether "clear" is true of them
   many           generated sets of 22 to 100 clear groups
   structureless  generated sets without clusters
   categorical    generated tables with plain groups in answers given as words
+  mixed          generated tables with columns of several kinds or units
+  batches        generated tables in batches
   atlas          four large tables of 20 to 200 groups in families, one with background
   growth         the time of 25,000 to 200,000 such rows; use an idle machine
   tables         every CSV file in --tables, as it stands, with its classes in the column "class"
   rules          the other suites named, or all but growth, with each optional rule switched off in turn
 
 Options:
-  --data DIR      the folder with the sets under real/, more/, paper/ and extra/
+  --data DIR      the folder with the sets under real/, more/, cohorts/, paper/ and extra/
   --tables DIR    such as the folder that bench/quality/tables.R writes
   --seeds N       figures are means over this many seeds; default: 3, or 1 for rules
   --part NAME     which generated sets: held-out (the default), tuning, or any other name for fresh ones

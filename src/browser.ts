@@ -36,10 +36,13 @@ export const listColumns: typeof library.listColumns = async (source, options) =
 export const readTable: typeof library.readTable = async (source, options) => {
   const file = await postable(source, options?.signal);
   const annotations = options?.annotations && (await postable(options.annotations, options.signal));
+  const join =
+    options?.join &&
+    (await Promise.all([options.join].flat().map((other) => postable(other, options.signal))));
   const read = inWorker(
     "readTable",
     1,
-    await readerFor(annotations ? [file, annotations] : [file], { ...options }),
+    await readerFor([file, annotations ?? [], join ?? []].flat(), { ...options }),
   );
-  return read(file, annotations ? { ...options, annotations } : options);
+  return read(file, options && { ...options, annotations, join });
 };

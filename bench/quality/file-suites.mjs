@@ -73,7 +73,15 @@ export async function more(bench, earlier) {
   const sets = await runFolder(bench, "more", { Leiden: "leiden", EVōC: "evoc" });
   const cells = sets.filter(({ group }) => group === "single-cell");
   const headlines = [
-    ...meanHeadlines(sets, 0.45, 0.57),
+    ...meanHeadlines(sets, 0.5, 0.57),
+    headline(
+      "ARI on mixed tables",
+      overRuns(
+        sets.filter(({ group }) => group === "mixed"),
+        ({ ari }) => ari,
+      ),
+      { least: 0.35 },
+    ),
     headline(
       "ARI on single cells",
       overRuns(cells, ({ ari }) => ari),
@@ -84,6 +92,45 @@ export async function more(bench, earlier) {
     outliers(sets),
   ];
   return { blocks: blocksOf(sets), headlines };
+}
+
+/** Real batches, as they stand, and with each class in turn kept in the first batch only. */
+export async function cohorts(bench) {
+  const [whole, parts] = [[], []];
+  for (const path of ["cohorts/mixology-three-batches", "more/kang-ifnb"]) {
+    const [name, set] = [basename(path), await readSet(bench, join(bench.data, `${path}.h5ad`))];
+    whole.push(await runSet(bench, { ...set, name }));
+    const { table } = (
+      await bench.library.cluster(set.rows, { ...bench.options, prepare: "none", ensembles: 1 })
+    ).details;
+    const batches = table.others.find((column) => column.name === "batch").values;
+    for (const lone of new Set(table.truth)) {
+      const kept = [...batches.keys()].filter(
+        (row) => table.truth[row] !== lone || batches[row] === batches[0],
+      );
+      const rows = kept.map((row) => [
+        ...table.data.subarray(row * table.columns, (row + 1) * table.columns),
+        batches[row],
+      ]);
+      const options = { ...bench.options, batch: `V${table.columns + 1}` };
+      parts.push(
+        await runSet(
+          { ...bench, options },
+          { name: `${name}, ${lone} in one batch`, rows, truth: kept.map((row) => table.truth[row]) },
+        ),
+      );
+    }
+  }
+  const ariOf = (set, least) =>
+    headline(
+      `ARI on ${set.name}`,
+      overRuns([set], ({ ari }) => ari),
+      { least },
+    );
+  return {
+    blocks: [listingTable([...whole, ...parts])],
+    headlines: [ariOf(whole[0], 0.95), ariOf(whole[1], 0.7)],
+  };
 }
 
 /** A file's features as plain rows. */

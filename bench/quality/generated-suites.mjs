@@ -1,5 +1,7 @@
 // The suites on small generated sets.
+
 import { figure, markdownTable } from "../lib/markdown.mjs";
+import { batchedSets } from "./batched.mjs";
 import { categoricalSets } from "./categorical.mjs";
 import { clusteredSets, longTailSets, manySets } from "./clustered.mjs";
 import {
@@ -15,6 +17,7 @@ import {
   sum,
   summaryTable,
 } from "./measures.mjs";
+import { mixedSets } from "./mixed.mjs";
 import { readSet, runSet, runSets } from "./runs.mjs";
 import { curveSets, fewRowSets, structurelessSets } from "./structureless.mjs";
 
@@ -73,6 +76,39 @@ export async function categorical(bench) {
     blocks: [listingTable(sets)],
     headlines: [...meanHeadlines(sets), headline("k = 1", unsplit, { most: 0, show: figure })],
   };
+}
+
+/** Every seed has tables of its own. */
+export async function mixed(bench) {
+  const { library, seeds, options, part } = bench;
+  const [sets, plain] = [[], []];
+  for (const seed of seeds) {
+    for (const { csv, ...set } of mixedSets(`${part} ${seed}`, SETS_PER_FAMILY, true))
+      sets.push(
+        await runSet({ ...bench, seeds: [seed] }, { ...set, ...(await readSet(bench, new Blob([csv]))) }),
+      );
+    for (const { csv } of mixedSets(`${part} ${seed}`, 2 * SETS_PER_FAMILY, false))
+      plain.push(await library.cluster(await library.readTable(new Blob([csv])), { ...options, seed }));
+  }
+  return {
+    blocks: [summaryTable(byGroup(sets))],
+    headlines: [
+      ...meanHeadlines(sets, 0.95),
+      headline(
+        "k = 1 without groups",
+        mean(plain, ({ k }) => k === 1),
+        { least: 0.95, show: percent },
+      ),
+    ],
+  };
+}
+
+export async function batches(bench) {
+  const sets = [];
+  for (const seed of bench.seeds)
+    for (const set of batchedSets(`${bench.part} ${seed}`, SETS_PER_FAMILY / 2))
+      sets.push(await runSet({ ...bench, seeds: [seed] }, set));
+  return { blocks: [summaryTable(byGroup(sets))], headlines: meanHeadlines(sets, 0.95) };
 }
 
 /** One run of each set. Every seed has sets of its own, which tells more than the same sets again. */

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
+import type { Table } from "../../src/browser.ts";
 import { count } from "../../src/core/format.ts";
-import type { Table } from "../../src/prepare/table.ts";
 import type { Page } from "../../src/report/page.ts";
 import { MUTED } from "../../src/report/plot/palette.ts";
 import { dotRadius, planeOptions } from "../../src/report/run/scatter.ts";

@@ -47,8 +47,9 @@ def cluster(
 ) -> Any:
     """Finds how many clusters the rows have, which rows go together, and how far to trust that.
 
-    An array, a sparse matrix or a data frame gives a `Result`. `annotations` are more columns that describe its rows.
-    They and `truth` are joined by name where both sides have names, and otherwise go by position.
+    An array, a sparse matrix or a data frame gives a `Result`, and so does a list or a dict of such tables about the
+    same rows, which get equal weight. `annotations` are more columns that describe the rows. They, `truth` and the
+    tables are joined by name where both sides have names, and otherwise go by position.
 
     An AnnData gets `obs[key_added]`, `obs[key_added + "_confidence"]`, `obs[key_added + "_level_1"]` and so on, and
     `uns[key_added]`, in place or, with `copy`, in a copy that is returned. It is clustered on `X`, or on a `layer`, on

@@ -47,7 +47,8 @@ def _column(name: object, series: "pd.Series[Any]") -> dict[str, Any]:
     if types.is_float_dtype(series) or is_exact:
         return {"name": str(name), "values": series.to_numpy("<f8", na_value=np.nan)}
     levels = isinstance(series.dtype, pd.CategoricalDtype)
-    return {"name": str(name), "values": [_cell(value) for value in series], "levels": levels}
+    order = [_cell(level) for level in series.cat.categories] if levels and series.cat.ordered else None
+    return {"name": str(name), "values": [_cell(value) for value in series], "levels": levels, "order": order}
 
 
 def _columns(frame: pd.DataFrame) -> list[dict[str, Any]]:
@@ -67,6 +68,17 @@ def _matrix(data: Any) -> dict[str, Any]:
     return {"width": data.shape[1], "byRow": by_row, "values": np.asarray(data if by_row else data.T, "<f8")}
 
 
+def _layers(data: Any) -> list[Any]:
+    """The tables in a list or a dict of tables, and none for anything else."""
+    layers = list(data.values()) if isinstance(data, Mapping) else data if isinstance(data, list | tuple) else []
+    return list(layers) if all(len(getattr(layer, "shape", ())) == 2 for layer in layers) else []
+
+
+def _layer(data: Any, annotations: pd.DataFrame | None = None) -> Table:
+    is_anndata = hasattr(data, "obsm") and not isinstance(data, pd.DataFrame)
+    return to_table(data.X, data.var_names, annotations, data.obs) if is_anndata else to_table(data, None, annotations)
+
+
 def to_table(
     data: Any,
     features: "pd.Index[Any] | None" = None,
@@ -74,6 +86,10 @@ def to_table(
     obs: pd.DataFrame | None = None,
 ) -> Table:
     """`obs` describes a matrix's rows in their order, and names them. Without it, `annotations` do."""
+    if layers := _layers(data):
+        first = _layer(layers[0], annotations)
+        first.sent["joined"] = [_layer(layer).sent for layer in layers[1:]]
+        return first
     if annotations is not None:
         annotations = pd.DataFrame(annotations)
     if isinstance(data, pd.Series):
@@ -150,6 +166,8 @@ def to_options(options: Mapping[str, Any], table: Table) -> dict[str, Any]:
             return to_labels(value, table)
         if isinstance(value, np.ndarray | pd.Index | range):
             return list(value)
+        if isinstance(value, Mapping | pd.Series) and name in ("ordered", "weights"):
+            return {str(column): convert(name, own) for column, own in value.items()}
         # JSON has no such numbers, and the engine's error names the option.
         return str(value) if isinstance(value, float) and not np.isfinite(value) else value
 

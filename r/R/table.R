@@ -9,7 +9,8 @@ to_column <- function(name, values) {
   is_number <- is.numeric(values) && !inherits(values, "integer64")
   is_list <- is.list(values) && !inherits(values, "POSIXlt")
   sent <- if (is_number) binary(as.double(values)) else if (is_list) lapply(unname(values), to_cell) else to_texts(values)
-  list(name = enc2utf8(name), values = sent, levels = is.factor(values))
+  list(name = enc2utf8(name), values = sent, levels = is.factor(values),
+       order = if (is.ordered(values)) to_texts(levels(values)))
 }
 
 # A column that has columns, as a matrix or a Surv does, becomes one for each.
@@ -41,12 +42,15 @@ to_matrix <- function(x) {
 row_names <- function(x) if (!is.data.frame(x) || .row_names_info(x) > 0) rownames(x)
 
 to_table <- function(x, annotations = NULL, argument = "x") {
+  if (is.list(x) && !is.data.frame(x) && length(x) > 0 && all(lengths(lapply(x, dim)) == 2)) {
+    return(c(to_table(x[[1]], annotations, argument), list(joined = lapply(unname(x[-1]), to_table, argument = argument))))
+  }
   if (length(dim(x)) > 2) fail(paste0("`", argument, "` has more than two dimensions. Make it a matrix."))
   if (inherits(x, "dist") || (inherits(x, "Matrix") && !inherits(x, "dgCMatrix")) || is.numeric(x)) x <- as.matrix(x)
   if (is.matrix(x) && is.character(x)) x <- as.data.frame(x)
   is_matrix <- inherits(x, "dgCMatrix") || (is.matrix(x) && (is.numeric(x) || is.logical(x)))
   if (!is_matrix && !is.data.frame(x)) {
-    fail(paste0("`", argument, "` must be a matrix, a data frame or a dist, not ", class(x)[1], "."))
+    fail(paste0("`", argument, "` must be a matrix, a data frame, a dist or a list of tables, not ", class(x)[1], "."))
   }
   names <- row_names(x)
   table <- list(rows = nrow(x), names = if (!is.null(names)) to_texts(names))
@@ -74,6 +78,7 @@ to_options <- function(options) {
   if (is.null(names(options)) || !all(nzchar(names(options)))) fail("Options go by name, such as `k = 3`.")
   if (NROW(options[["truth"]]) > 1) options$truth <- to_labels(options$truth)
   if (inherits(options[["survival"]], "Surv")) fail("`survival` names columns. Give a Surv as a column of `annotations`.")
+  if (is.numeric(options[["weights"]])) options$weights <- as.list(options$weights)
   # JSON has no such values, and the engine's error names the option.
   is_beyond_json <- function(value) length(value) == 1 && (is.na(value) || identical(value, Inf))
   lapply(options, function(value) if (is_beyond_json(value)) format(value) else value)

@@ -9,8 +9,10 @@ on \code{PATH}, or named by \code{options(stablek.node = )} or the environment v
 stablek(x, ..., annotations = NULL)
 }
 \arguments{
-\item{x}{A matrix, a sparse \code{dgCMatrix}, a data frame or a \code{dist}. Rows are the items. A data frame's keys
-  and text columns describe the clusters, and are no features.}
+\item{x}{A matrix, a sparse \code{dgCMatrix}, a data frame or a \code{dist}. Rows are the items. A data frame's flags and
+  factors count as far as they go with the other columns, and an ordered factor keeps its order. Its keys and free text
+  only describe the clusters. A list of matrices or data frames about the same rows is joined by row name, or else in
+  order, and each gets equal weight.}
 \item{...}{Any of the \link[=stablek_options]{options}, by name.}
 \item{annotations}{A data frame of more columns that describe the rows. They and a named \code{truth} are joined by
   name where both sides have names, and otherwise in order. A \code{Surv} column gets the log-rank test.}
@@ -32,7 +34,8 @@ A list of class \code{stablek}. Clusters and rows are counted from 1.
   options \code{confidence_by_k} and \code{save_consensus}.}
 \item{clusters, markers, associations, stability, scores}{Data frames.}
 \item{accuracy}{With \code{truth}, the adjusted Rand index against it.}
-\item{options, notes}{The settings as used, and what was read and how it was prepared.}
+\item{options, preparation, notes}{The settings as used; each step of preparation with its reason; and what was read
+  and done, in sentences.}
 \item{model, request}{What \code{predict} and \code{consensus_matrix} need. The second holds \code{x}.}
 }
 \seealso{\code{\link{predict.stablek}}, \code{\link{plot.stablek}}, \code{\link{consensus_matrix}}}

@@ -19,6 +19,8 @@ const OWN_TYPES = {
   sample: 'int | Literal["all"]',
   components: 'int | Literal["all"]',
   saveConsensus: "bool | int",
+  ordered: "Mapping[str, Sequence[str]]",
+  weights: "Mapping[str, float]",
   out: "str | PathLike[str]",
 };
 

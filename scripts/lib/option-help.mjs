@@ -3,12 +3,14 @@
 import ts from "typescript";
 import { load } from "./load.mjs";
 
-/** Per constant that `source` declares as an object, its properties. Only sets of options are such. */
+/** Per constant that `source` declares as a set of options, its properties. */
 function declaredSets(source) {
   return source.statements
     .filter(ts.isVariableStatement)
     .flatMap(({ declarationList }) => declarationList.declarations)
-    .filter(({ type }) => type && ts.isTypeLiteralNode(type))
+    .filter(
+      ({ type }) => type && ts.isTypeLiteralNode(type) && /\bhelp:|\bOption</.test(type.getText(source)),
+    )
     .map(({ name, type }) => ({ set: name.text, properties: type.members }));
 }
 

@@ -27,6 +27,7 @@ const SYNTAXES: Record<
     argument: " <a,b>",
     parse: (text, earlier = []) => [...(earlier as string[]), ...splitNames(text)],
   },
+  pairs: { argument: " <column=value>", parse: (text, earlier = []) => [...(earlier as string[]), text] },
 };
 
 /** A switch and its opposite, given together, are the list of both values. */

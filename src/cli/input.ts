@@ -8,8 +8,9 @@ import { loadTable } from "../prepare/read-table.ts";
 import type { PrepareOptions, Table } from "../prepare/table.ts";
 import type { TableOptions } from "../read/options.ts";
 
-export interface TableFlags extends Omit<TableOptions, "annotations"> {
+export interface TableFlags extends Omit<TableOptions, "annotations" | "join"> {
   annotations?: string;
+  join?: string[];
 }
 
 export function sourceOf(file: string): TableSource {
@@ -21,7 +22,18 @@ export function sourceOf(file: string): TableSource {
 /** FILE and the flags that say how to read it, as the library takes them. */
 export function fileInput(file: string, flags: TableFlags): { file: TableSource; options: TableOptions } {
   const annotations = flags.annotations === undefined ? undefined : sourceOf(flags.annotations);
-  return { file: sourceOf(file), options: { ...pick(flags, TABLE), annotations } };
+  return {
+    file: sourceOf(file),
+    options: { ...pick(flags, TABLE), annotations, join: flags.join?.map(sourceOf) },
+  };
+}
+
+/** All the files that a command reads. */
+export function inputFiles(
+  files: string[],
+  { annotations, join = [] }: Pick<TableFlags, "annotations" | "join">,
+): (string | undefined)[] {
+  return [...files, annotations, ...join];
 }
 
 export async function readInputFile(

@@ -24,3 +24,24 @@ export function pickColumns(matrix: Matrix, columns: ArrayLike<number>): Matrix 
   }
   return { data, rows: matrix.rows, columns: columns.length };
 }
+
+/** Columns are copied out of the rows this many at a time, so that a cache line is read once. */
+const BLOCK = 32;
+
+/** Each of the `wanted` columns in turn, of all rows or of `some`. Its values last until the next is asked for. */
+export function* columnsOf(
+  { data, rows: all, columns }: Matrix,
+  wanted: number[],
+  some?: Uint32Array | null,
+): Generator<[column: number, values: Float64Array]> {
+  const rows = some?.length ?? all;
+  const block = new Float64Array(Math.min(BLOCK, wanted.length) * rows);
+  for (let first = 0; first < wanted.length; first += BLOCK) {
+    const own = wanted.slice(first, first + BLOCK);
+    for (let row = 0; row < rows; row++) {
+      const start = (some ? some[row] : row) * columns;
+      for (let at = 0; at < own.length; at++) block[at * rows + row] = data[start + own[at]];
+    }
+    for (const [at, column] of own.entries()) yield [column, block.subarray(at * rows, (at + 1) * rows)];
+  }
+}

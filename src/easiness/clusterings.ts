@@ -2,10 +2,9 @@ import { count, quote } from "../core/format.ts";
 import type { Message } from "../core/messages.ts";
 import { inputError, warning } from "../core/messages.ts";
 import { encodeLabels, type Label } from "../core/partition.ts";
-import { checkOptions, pick } from "../options/sets.ts";
-import { FEATURES, option } from "../options/table.ts";
+import { option } from "../options/table.ts";
 import type { Rows, Table } from "../prepare/table.ts";
-import { toTable } from "../prepare/to-table.ts";
+import { prepare, toSource } from "../prepare/to-table.ts";
 import { excludedColumn, NameIndex } from "../read/names.ts";
 import { type ClassCodes, FOLDS } from "./problem.ts";
 import type { ValidateOptions } from "./result.ts";
@@ -25,13 +24,14 @@ function isNames(clusters: unknown): clusters is string[] {
 
 /** The table of a call. A column that `clusters` names is never a feature, even if it was read as one. */
 export function tableFor(rows: Rows, options: ValidateOptions): Table {
-  const { clusters } = options;
-  const features = checkOptions(pick(options, FEATURES), FEATURES);
-  const read = isNames(clusters) ? toTable(rows) : null;
-  const inputs = new NameIndex(read?.recipe.inputs ?? []);
-  const taken = isNames(clusters) ? clusters.filter((name) => inputs.indexOf(name) >= 0) : [];
-  if (taken.length > 0) features.describe = [...(features.describe ?? []), ...taken];
-  return toTable(read ?? rows, features);
+  const source = toSource(rows, options);
+  const { columns } = source.frame;
+  const { exclude = [], holdOut } = { ...source.options, ...options };
+  const [own, hidden] = [columns.map(({ name }) => name), exclude].map((names) => new NameIndex(names));
+  const taken = isNames(options.clusters)
+    ? options.clusters.filter((name) => own.indexOf(name) >= 0 && hidden.indexOf(name) < 0)
+    : [];
+  return prepare({ ...source, options: { ...source.options, holdOut: holdOut ?? taken } }, options);
 }
 
 function fromColumn({ others, recipe }: Table, name: string): NamedLabels {

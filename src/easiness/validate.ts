@@ -1,3 +1,4 @@
+import { finishAlone } from "../backend/finish.ts";
 import { count, quote } from "../core/format.ts";
 import type { Message } from "../core/messages.ts";
 import { inputError, warning, withWarnings } from "../core/messages.ts";
@@ -5,7 +6,6 @@ import { Step } from "../core/progress.ts";
 import { withGiven } from "../options/given.ts";
 import { option } from "../options/table.ts";
 import type { Rows, Table } from "../prepare/table.ts";
-import { isTable } from "../prepare/to-table.ts";
 import {
   encodeClustering,
   type NamedLabels,
@@ -154,9 +154,15 @@ export async function validateTable(
  * const { verdict } = await validate(await readTable("wine.csv"), { clusters: ["class"] });
  */
 export async function validate(rows: Rows, options: ValidateOptions): Promise<ValidateResult> {
-  const settings = checkEasinessOptions(options);
+  checkEasinessOptions(options);
   options.signal?.throwIfAborted();
-  const table = tableFor(rows, options);
+  return validatePrepared(tableFor(rows, options), options);
+}
+
+/** `validate`, for a table that has been prepared by `options`. */
+export async function validatePrepared(prepared: Table, options: ValidateOptions): Promise<ValidateResult> {
+  const settings = checkEasinessOptions(options);
+  const table = await finishAlone(prepared);
   const result = await validateTable(
     table,
     resolveClusterings(table, options.clusters),
@@ -164,6 +170,6 @@ export async function validate(rows: Rows, options: ValidateOptions): Promise<Va
     new Step(options),
   );
   const clusters = Array.isArray(options.clusters) ? options.clusters : Object.keys(options.clusters ?? {});
-  withGiven(result, isTable(rows) ? rows.given : {}, { ...options, clusters });
+  withGiven(result, table.given, { ...options, clusters });
   return withWarnings(result, [...table.messages, ...(result.messages ?? [])]);
 }

@@ -3,7 +3,7 @@ import { encodeLabels } from "../core/partition.ts";
 import { sum } from "../linalg/statistics.ts";
 import { readEvents } from "../prepare/events.ts";
 import type { Table } from "../prepare/table.ts";
-import { namesClass } from "../read/keys.ts";
+import { namesCategory } from "../read/keys.ts";
 import type { Column } from "../read/values.ts";
 
 /** Text with more levels than this is not tested. */
@@ -16,7 +16,7 @@ const MOST_ANNOTATIONS = 200;
 /** An annotation as it is tested: per row its level's index or −1, or its number or NaN. */
 export type Annotation = { name: string } & (
   | { levels: string[]; codes: Int32Array }
-  | { values: Float64Array }
+  | { values: Float64Array; dates?: boolean }
 );
 
 /** A follow-up time and, per row, 1 if its event was seen. NaN is not known. */
@@ -31,8 +31,9 @@ export function areNames(levels: number, known: number): boolean {
   return levels > Math.max(2, known / 2);
 }
 
-function toAnnotation({ name, kind, values }: Column): Annotation[] {
-  if (kind === "number" && !(namesClass({ name }) && values.every((value) => !(value % 1)))) {
+function toAnnotation({ name, kind, values, dates }: Column): Annotation[] {
+  if (kind === "number" && dates) return [{ name, values, dates }];
+  if (kind === "number" && !(namesCategory({ name }) && values.every((value) => !(value % 1)))) {
     const codes = new Set<number>();
     const isCode = (value: number): boolean =>
       Number.isNaN(value) || (Number.isInteger(value) && codes.add(value).size <= CODES.most);

@@ -33,6 +33,8 @@ export interface Association extends AdjustedTest {
   counts?: number[][];
   /** Of numbers, per cluster. */
   summaries?: NumberSummary[];
+  /** Whether those numbers are dates, as days since 1 January 1970. */
+  dates?: boolean;
   /** Of survival, per cluster. */
   curves?: SurvivalCurve[];
   /** The same test of the cut at each k from 2 to Kmax, and of any finer answer or level. */
@@ -164,8 +166,9 @@ export function associate(
   const byK = once(() =>
     cuts.map((cut) => (cut.labels === answer.labels ? own : testAll(cut, SIMULATIONS.other))),
   );
-  return annotations.map(({ name }, at) => ({
-    name,
+  return annotations.map((annotation, at) => ({
+    name: annotation.name,
+    ...("dates" in annotation && { dates: true }),
     ...own[at],
     ...comparisons[at].describe(answer),
     get byK() {

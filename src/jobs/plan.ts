@@ -93,7 +93,7 @@ export async function makeRun(
   };
   const began = performance.now();
   const result = await runPipeline(
-    { rows: table },
+    { table },
     { ...settings, ...hardware, signal: step.signal, onProgress },
     { explains: false },
   );

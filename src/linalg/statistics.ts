@@ -47,3 +47,11 @@ export function meanOf(values: readonly number[] | Float64Array): number {
 export function thousandths(value: number): number {
   return Math.round(1000 * value) / 1000;
 }
+
+/** Of some counts, in nats. */
+export function entropy(counts: readonly number[] | Float64Array): number {
+  const total = sum(counts);
+  let nats = 0;
+  for (const size of counts) if (size > 0) nats -= (size / total) * Math.log(size / total);
+  return nats;
+}

@@ -31,6 +31,8 @@ export interface PlanSettings {
   members: number;
   /** Plans only these of the members. */
   group?: Group;
+  /** The range of their k, from 2 unless it is given. */
+  kMin?: number;
   kMax: number;
   seed: number;
   resample?: number;
@@ -85,6 +87,7 @@ function drawStarts(
 export function planMembers(data: Matrix, settings: PlanSettings): MemberPlan {
   const {
     group: members = rangeGroup(0, settings.members),
+    kMin = 2,
     kMax,
     seed,
     resample = 1,
@@ -92,14 +95,14 @@ export function planMembers(data: Matrix, settings: PlanSettings): MemberPlan {
   } = settings;
   const stream = (index: number): Random => new Random(seed, "member", index);
   const places = rangeGroup(0, data.rows);
-  const ks = Uint8Array.from(members, (index) => stream(index).integer(2, kMax));
+  const ks = Uint8Array.from(members, (index) => stream(index).integer(kMin, kMax));
   return {
     data,
     ks,
     resampled: { rows: resample < 1, columns: resampleColumns < 1 },
     member(index: number): Member {
       const random = stream(members[index]);
-      const k = random.integer(2, kMax);
+      const k = random.integer(kMin, kMax);
       const rows = drawSubset(random, data.rows, resample, 2);
       const columns = drawSubset(random, data.columns, resampleColumns, 1);
       return { starts: drawStarts(random, data, k, { rows, columns }, places), rows, columns };

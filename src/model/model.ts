@@ -1,19 +1,19 @@
 import { toBase64 } from "#platform/base64";
 import { joinPoints } from "../linalg/points.ts";
-import { omit } from "../options/sets.ts";
-import { REST, type Recipe } from "../prepare/table.ts";
-import { asideNames } from "../read/options.ts";
+import type { Recipe } from "../prepare/table.ts";
+import type { EarlierRecipe } from "./earlier-recipe.ts";
 import type { FittedClassifier } from "./fit.ts";
+import { type StoredRecipe, storeRecipe } from "./recipe.ts";
 
 /** What `model.json` holds: all that `predict` needs. `docs/predict.md` describes the fields. */
 export interface Model {
   format: "stablek-model";
-  /** Version 1 has no `extents`, and none of the recipe's newer steps. Before version 3, `prototypeClusters` are bytes. */
+  /** Version 1 has no `extents`. Before version 3, `prototypeClusters` are bytes, and the recipe is an earlier one. */
   formatVersion: 1 | 2 | 3;
   k: number;
   /** The share of the training rows' labels that the model gives again. */
   repeated: number;
-  recipe: Recipe;
+  recipe: StoredRecipe | EarlierRecipe;
   /** Arrays are little-endian bytes in base64. */
   classifier: {
     sizes: string;
@@ -77,14 +77,13 @@ export function toModel({ classifier: from, repeated }: FittedClassifier, recipe
     shares: toBase64(from.shares),
     ...(extents && { extents: toBase64(joinPoints([extents.means, extents.spreads, extents.reaches])) }),
   };
-  const model = { format: "stablek-model", formatVersion: 3, k, repeated, recipe, classifier } as const;
+  const model = {
+    format: "stablek-model",
+    formatVersion: 3,
+    k,
+    repeated,
+    recipe: storeRecipe(recipe),
+    classifier,
+  } as const;
   return { ...model, checksum: checksumOf(model) };
-}
-
-/** A recipe as a model stores it. New rows need no annotations, but a sparse matrix's rest must leave them out. */
-export function storedRecipe(recipe: Recipe): Recipe {
-  const settings = omit(recipe.settings, "describe", "survival");
-  const aside = asideNames(recipe.settings).filter((name) => name !== settings.id);
-  const hasRest = aside.length > 0 && recipe.inputs.includes(REST);
-  return { ...recipe, settings: hasRest ? { ...settings, exclude: aside } : settings };
 }

@@ -3,34 +3,36 @@ import { fromBase64, toBase64 } from "#platform/base64";
 import { LIMITS } from "../core/limits.ts";
 import { type InputError, inputError } from "../core/messages.ts";
 import { option } from "../options/table.ts";
-import { recipeSchema } from "../prepare/recipe-schema.ts";
 import type { Recipe } from "../prepare/table.ts";
 import type { Classifier, Extents } from "./classifier.ts";
+import { type EarlierRecipe, earlierRecipeSchema, migrateRecipe } from "./earlier-recipe.ts";
 import { checksumOf, type Model } from "./model.ts";
+import { openRecipe, recipeSchema, type StoredRecipe } from "./recipe.ts";
 
 const header = v.object({ format: v.literal("stablek-model"), formatVersion: v.number() });
 
-const schema: v.GenericSchema<unknown, Model> = v.object({
-  format: v.literal("stablek-model"),
-  formatVersion: v.picklist([1, 2, 3]),
-  k: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(LIMITS.clusters)),
-  repeated: v.number(),
-  recipe: recipeSchema,
-  classifier: v.object({
-    sizes: v.string(),
-    origin: v.string(),
-    factor: v.pipe(v.number(), v.gtValue(0)),
-    reach: v.number(),
-    features: v.string(),
-    prototypes: v.string(),
-    prototypeClusters: v.string(),
-    centres: v.string(),
-    memberSizes: v.string(),
-    shares: v.string(),
-    extents: v.optional(v.string()),
-  }),
-  checksum: v.number(),
-});
+const schemaOf = (version: number): v.GenericSchema<unknown, Model> =>
+  v.object({
+    format: v.literal("stablek-model"),
+    formatVersion: v.picklist([1, 2, 3]),
+    k: v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(LIMITS.clusters)),
+    repeated: v.number(),
+    recipe: version < 3 ? earlierRecipeSchema : recipeSchema,
+    classifier: v.object({
+      sizes: v.string(),
+      origin: v.string(),
+      factor: v.pipe(v.number(), v.gtValue(0)),
+      reach: v.number(),
+      features: v.string(),
+      prototypes: v.string(),
+      prototypeClusters: v.string(),
+      centres: v.string(),
+      memberSizes: v.string(),
+      shares: v.string(),
+      extents: v.optional(v.string()),
+    }),
+    checksum: v.number(),
+  });
 
 export function damagedModel(cause: string): InputError {
   return inputError("bad-model")`The model is damaged: ${cause}. Make it again with "stablek run
@@ -76,6 +78,14 @@ function decode({ formatVersion, k, classifier: stored }: Model): Classifier {
   }
 }
 
+function decodeRecipe({ formatVersion, recipe }: Model): Recipe {
+  try {
+    return formatVersion < 3 ? migrateRecipe(recipe as EarlierRecipe) : openRecipe(recipe as StoredRecipe);
+  } catch {
+    throw damagedModel("an array cannot be decoded");
+  }
+}
+
 function isConsistent(classifier: Classifier): boolean {
   const { k, conditioning, features, prototypes, prototypeClusters, centres, memberSizes, shares } =
     classifier;
@@ -103,11 +113,11 @@ export function parseModel(stored: unknown): { classifier: Classifier; recipe: R
     throw inputError("bad-model")`The model has format version ${stored.formatVersion}, and this stablek
       reads versions 1 to 3. Update stablek.`;
   }
-  const parsed = v.safeParse(schema, stored, { abortEarly: true });
+  const parsed = v.safeParse(schemaOf(stored.formatVersion), stored, { abortEarly: true });
   if (!parsed.success) throw damagedModel(`${v.getDotPath(parsed.issues[0])} is missing or wrong`);
   const model = parsed.output;
   if (checksumOf(model) !== model.checksum) throw damagedModel("its checksum does not match");
   const classifier = decode(model);
   if (!isConsistent(classifier)) throw damagedModel("its arrays do not fit together");
-  return { classifier, recipe: model.recipe };
+  return { classifier, recipe: decodeRecipe(model) };
 }

@@ -6,7 +6,7 @@ import { inputError, type Mention } from "../core/messages.ts";
 export interface Check<Value> {
   /** Gives back a valid value, or throws an `InputError` that says what is valid. */
   accept(value: unknown, option: Mention): Value;
-  syntax: "switch" | "switches" | "number" | "numbers" | "text" | "names";
+  syntax: "switch" | "switches" | "number" | "numbers" | "text" | "names" | "pairs";
   choices?: readonly string[];
 }
 
@@ -112,3 +112,41 @@ export function listOf<Value = readonly number[]>(check: Check<unknown>, single 
 export function splitNames(text: string): string[] {
   return text.split(",").filter((name) => name.trim() !== "");
 }
+
+/**
+ * A value under each of some columns' names. As flags they are `NAME=VALUE`, once or repeatedly, which `split` parts from
+ * each other and `parse` reads.
+ */
+function perColumn<Value>(
+  expected: string,
+  split: (text: string) => string[],
+  parse: (text: string) => unknown,
+  passes: (value: unknown) => boolean,
+): Check<Readonly<Record<string, Value>>> {
+  const pairOf = (text: string): [string, unknown] => {
+    const [, name = "", value = ""] = /^(.+?)(?<![<>])=(.*)$/s.exec(text) ?? [];
+    return [name.trim(), parse(value)];
+  };
+  const accept = (given: unknown, option: Mention): Record<string, Value> => {
+    const texts = [given].flat();
+    const pairs = texts.every(isText) ? texts.flatMap(split).map(pairOf) : Object.entries(Object(given));
+    if (pairs.length > 0 && pairs.every(([name, value]) => name !== "" && passes(value)))
+      return Object.fromEntries(pairs) as Record<string, Value>;
+    throw inputError("bad-option")`${option} must be ${expected}.`;
+  };
+  return { accept, syntax: "pairs" };
+}
+
+export const columnWeights = perColumn<number>(
+  "columns with weights from 0 to 1,000,000, such as age=2,income=0.5",
+  (text) => text.split(/(?<==[^,=]*),/).filter(Boolean),
+  (text) => Number(text.trim() || Number.NaN),
+  (value) => typeof value === "number" && value >= 0 && value <= 1e6,
+);
+
+export const columnOrders = perColumn<readonly string[]>(
+  "a column with two or more different levels, such as size=small,medium,large",
+  (text) => [text],
+  (text) => splitNames(text).map((level) => level.trim()),
+  (value) => Array.isArray(value) && value.every(isText) && new Set(value).size === Math.max(2, value.length),
+);

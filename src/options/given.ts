@@ -19,7 +19,7 @@ export interface Repeatable {
 /** Those of `options` that a flag can give: no labels, and no bytes. */
 export function asGiven(options: object): Record<string, unknown> {
   const isTyped = ([name, value]: [string, unknown]): boolean =>
-    typeof value !== "object" || (Array.isArray(value) && name !== "truth");
+    typeof value !== "object" || (name !== "truth" && name !== "annotations");
   return Object.fromEntries(Object.entries(pick(options, REPEATED)).filter(isTyped));
 }
 

@@ -48,6 +48,10 @@ export const FILE = {
   transpose: { ...is.trueOrFalse, label: "Transpose", help: "Items are columns, as in expression matrices" },
   id: { ...is.expecting<string>("a column's name", is.isText), help: "The column of row names" },
   annotations: { ...is.unchecked<TableSource>("text"), help: "A file of more columns, joined by row name" },
+  join: {
+    ...is.listOf<readonly TableSource[]>({ accept: (source) => source, syntax: "names" }, true),
+    help: "More tables about the same rows, each prepared by itself and given equal weight",
+  },
 } satisfies OptionSet;
 
 /** A column goes by its name, or by its number from 1. */
@@ -72,6 +76,15 @@ export const COLUMNS = {
     ...is.columnNames,
     idle: true,
     help: "One-hot encode these columns, or all text columns of few levels",
+  },
+  ordered: { ...is.columnOrders, idle: true, help: "A column's words as steps of a scale, from the lowest" },
+  weights: { ...is.columnWeights, idle: true, help: "Multiply these columns' features, after scaling" },
+  batch: {
+    ...is.expecting<string>("a column's name, or none", is.isText),
+    unset: "a column called batch",
+    idle: true,
+    label: "Batch",
+    help: "Remove the differences between this column's groups; or none",
   },
 } satisfies OptionSet;
 

@@ -2,6 +2,7 @@ import { count, listNames, quote } from "../core/format.ts";
 import { inputError, isWarning, note, type Phrase, phrase, warning, within } from "../core/messages.ts";
 import { option } from "../options/table.ts";
 import { allocateColumns, cellText, type Frame, type FrameColumn, setText } from "../read/frame.ts";
+import { placeOf } from "../read/gaps.ts";
 import { fold } from "../read/names.ts";
 import { rowNames } from "../read/row-names.ts";
 
@@ -112,7 +113,7 @@ export function joinAnnotations(
       const rival = rows.slice(1).find(differs);
       if (rival !== undefined) {
         throw inputError("bad-annotations")`The ${noun} have ${quote(names[row])} twice, in
-          ${annotations.place(rows[0])} and ${annotations.place(rival)}, with different values. Keep one.`;
+          ${placeOf(annotations, rows[0])} and ${placeOf(annotations, rival)}, with different values. Keep one.`;
       }
     }
     for (const [at, source] of sources.entries()) {

@@ -1,10 +1,14 @@
 import { count, listNames, quote } from "../core/format.ts";
-import { inputError, note, phrase, warning } from "../core/messages.ts";
+import { inputError, type Message, note, phrase, warning } from "../core/messages.ts";
 import { option } from "../options/table.ts";
+import { readDates } from "../read/dates.ts";
 import { cellText, type Frame, type FrameColumn } from "../read/frame.ts";
+import { placeOf } from "../read/gaps.ts";
 import { BOUND } from "../read/quantities.ts";
 import { type Use, usesOf } from "../read/uses.ts";
 import { survey } from "../read/values.ts";
+import { telling } from "./decisions.ts";
+import { LEAST_ROWS } from "./evidence.ts";
 import { refuseLong } from "./long.ts";
 import type { Roles } from "./roles.ts";
 
@@ -14,12 +18,28 @@ const KEYS = { key: "row numbers or ids", class: "class labels", code: "dates or
 function exampleOf(frame: Frame, column: FrameColumn): string {
   const bound = column.texts?.findIndex((text) => text !== undefined && BOUND.test(text)) ?? -1;
   const row = bound >= 0 ? bound : survey(column, frame.style).firstText;
-  return `${quote(cellText(column, row))} in ${frame.place(row)}`;
+  return `${quote(cellText(column, row))} in ${placeOf(frame, row)}`;
 }
 
-function checkChosen(frame: Frame, column: FrameColumn): void {
+/** How a feature's cells are read. */
+export type Reading = "numbers" | "dates" | "words";
+
+const REASONS: Partial<Record<Use, string>> = {
+  text: "they are text that is no category of the rows, such as names, dates or known classes",
+  annotation: "they came as annotations",
+  key: "they hold row numbers or ids",
+  class: "they hold class labels",
+  code: "they hold dates or codes",
+  empty: "they are empty",
+  mixed: "they hold text among numbers",
+};
+
+/** A column that an option names is a feature whatever it looks like. `takesWords` is whether text may be one unasked. */
+function readingOf(frame: Frame, column: FrameColumn, takesWords: boolean): Reading {
   const found = survey(column, frame.style);
-  if (found.numbers + found.foreign > 0 || found.texts === 0) return;
+  if (found.numbers + found.foreign > 0 || found.texts === 0) return "numbers";
+  if (readDates(column).length > 0) return "dates";
+  if (takesWords) return "words";
   throw inputError("bad-column")`The column ${quote(column.name)} (${option("columns")}) is text, such as
     ${exampleOf(frame, column)}. Name it with ${option("categorical")}, or leave it out.`;
 }
@@ -50,7 +70,6 @@ function sayUses(frame: Frame, uses: Map<FrameColumn, Use>, hasFeatures: boolean
       ${option("delimiter")} and ${option("decimal")}, or name columns with ${option("categorical")}.${aside}`;
   }
   const said = {
-    words: note`Clustered on the words in ${which("words", "text")}.`,
     text: note`Left out ${which("text", "text")}. To use one, name it with ${option("categorical")}.`,
     annotation: note`Kept aside ${which("annotation", "annotation")}.`,
     ...Object.fromEntries(
@@ -63,22 +82,38 @@ function sayUses(frame: Frame, uses: Map<FrameColumn, Use>, hasFeatures: boolean
     mixed: warning("left-out")`Left out ${which("mixed", "text")}, with numbers among the text:
       ${examples.join("; ")}. To use one, keep only numbers in it.`,
   };
-  for (const [use, message] of Object.entries(said))
-    if (having(use as Use).length > 0) frame.messages.push(message);
+  for (const [use, message] of Object.entries(said) as [Use, Message][])
+    if (having(use).length > 0)
+      frame.messages.push(telling(message, "leaveOut", REASONS[use] ?? "", names(use)));
 }
 
-/** Picks the features among the candidates, and says what is left out. Columns of words join `roles.categorical`. */
-export function chooseFeatures(frame: Frame, roles: Roles): FrameColumn[] {
-  const { candidates, categorical, logged, chosen } = roles;
-  const unnamed = candidates.filter((column) => !categorical.has(column));
-  if (chosen) for (const column of unnamed) checkChosen(frame, column);
-  const uses = chosen ? new Map<FrameColumn, Use>() : usesOf(frame, unnamed, categorical.size === 0);
-  for (const column of logged) if ((uses.get(column) as string) in KEYS) uses.set(column, "feature");
-  for (const [column, use] of uses) if (use === "words") categorical.add(column);
-  const features = candidates.filter((column) =>
-    ["feature", "words"].includes(uses.get(column) ?? "feature"),
+/**
+ * Picks the features among the candidates, and says what is left out. Preparation that `decides` takes every column of
+ * words, to weigh it. Where that `mayDecide` later, the words that an option names are no error yet.
+ */
+export function chooseFeatures(
+  frame: Frame,
+  roles: Roles,
+  decides: boolean,
+  mayDecide: boolean,
+): Map<FrameColumn, Reading> {
+  const { candidates, categorical, orders, named, chosen } = roles;
+  const isWords = (column: FrameColumn): boolean => categorical.has(column) || orders.has(column);
+  const open = chosen ? [] : candidates.filter((column) => !named.has(column) && !isWords(column));
+  const uses = usesOf(
+    frame,
+    open,
+    decides && frame.rows >= LEAST_ROWS ? "all" : categorical.size > 0 ? "none" : "survey",
   );
-  if (!chosen && categorical.size === 0) refuseLong(frame, uses);
+  const readings = new Map<FrameColumn, Reading>();
+  for (const column of candidates) {
+    const use = uses.get(column);
+    if (use === "words" || isWords(column)) readings.set(column, "words");
+    else if (use === "feature") readings.set(column, "numbers");
+    else if (!use) readings.set(column, readingOf(frame, column, decides || mayDecide || !chosen));
+  }
+  const features = [...readings.keys()];
+  if (open.length === candidates.length) refuseLong(frame, uses);
   sayUses(frame, uses, features.length > 0);
   for (const { name } of frame.named && !chosen && !frame.allFeatures
     ? features.filter(({ unnamed }) => unnamed).slice(0, 5)
@@ -86,5 +121,5 @@ export function chooseFeatures(frame: Frame, roles: Roles): FrameColumn[] {
     frame.messages.push(warning("doubtful-column")`A column with no name in the header is used as the feature
       ${quote(name)}. Leave it out with ${option("exclude")}.`);
   }
-  return features;
+  return readings;
 }

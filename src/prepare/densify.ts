@@ -1,5 +1,6 @@
 // From a sparse matrix to the columns that are clustered. A small one keeps them all, and so gives the answer that the
 // same table gives as CSV. Of a large one, only the most variable are ever held in full.
+
 import { count } from "../core/format.ts";
 import { LIMITS } from "../core/limits.ts";
 import { inputError, note } from "../core/messages.ts";
@@ -11,7 +12,8 @@ import { asideNames } from "../read/options.ts";
 import { checkCells, MOST_CELLS } from "../read/size.ts";
 import type { Sparse } from "../read/sparse.ts";
 import { isNumeric, survey } from "../read/values.ts";
-import { withMethod } from "./plan.ts";
+import { telling } from "./decisions.ts";
+import { withMethod } from "./inputs.ts";
 import { type PrepareOptions, REST, type Recipe } from "./table.ts";
 
 /** Up to this many cells, every column is kept. */
@@ -64,6 +66,7 @@ function choose(
     ...(options.categorical ?? []),
     ...(options.describe ?? []),
     ...(options.survival ?? []),
+    ...Object.keys(options.weights ?? {}),
   ]);
   if (recipe || columns)
     return [...new Set([...named, ...find(recipe?.inputs ?? columns)])].sort((a, b) => a - b);
@@ -80,21 +83,22 @@ function choose(
   for (const column of find(asideNames(options))) spread[column] = 0;
   const ranked = all.filter((column) => spread[column] > 0).sort((a, b) => spread[b] - spread[a]);
   const kept = ranked.slice(0, topVariance ?? Math.max(affordable, topMad ?? 0));
-  frame.messages.push(note`Kept the ${count(kept.length)} most variable of the sparse matrix's
-    ${count(all.length, "column")}. ${option("topVariance")} sets how many.`);
+  const what = `the ${count(kept.length)} most variable of the sparse matrix's ${count(all.length, "column")}`;
+  const said = note`Kept ${what}. ${option("topVariance")} sets how many.`;
+  frame.messages.push(topVariance ? said : telling(said, "topVariance", `only ${what} are held in full`));
   return [...new Set([...named, ...kept])].sort((a, b) => a - b);
 }
 
-/** The columns at `chosen` and, with `hasRest`, the sum of the others that are not `excluded`. */
+/** The columns at `chosen` and, under the name `rest`, the sum of the others that are not `excluded`. */
 function fill(
   { names, rowOf, columnOf, values }: Sparse,
   rows: number,
   chosen: number[],
   excluded: number[],
-  hasRest: boolean,
+  rest: string | false,
 ): FrameColumn[] {
   checkCells(rows * chosen.length);
-  const columns = allocateColumns([...chosen.map((at) => names[at]), REST], rows);
+  const columns = allocateColumns([...chosen.map((at) => names[at]), rest || ""], rows);
   const cells = new Float64Array(columns[0].numbers.buffer);
   const starts = new Float64Array(names.length).fill(chosen.length * rows);
   for (const column of excluded) starts[column] = -1;
@@ -107,14 +111,14 @@ function fill(
     else if (start < chosen.length * rows) cells[start + rowOf[at]] = Number.NaN;
   }
   columns[chosen.length].role = "rest";
-  return hasRest ? columns : columns.slice(0, -1);
+  return rest ? columns : columns.slice(0, -1);
 }
 
 /** A model that was fitted on a sparse matrix labels any table: the rest is the sum of the columns that it does not name. */
-function withRest(frame: Frame, { inputs, settings }: Recipe): Frame {
-  if (!inputs.includes(REST) || frame.columns.some(({ name }) => name === REST)) return frame;
+function withRest(frame: Frame, { inputs, settings }: Recipe, name: string): Frame {
+  if (!inputs.includes(name) || frame.columns.some((column) => column.name === name)) return frame;
   const index = new NameIndex([...inputs, ...(settings.exclude ?? [])]);
-  const [rest] = allocateColumns([REST], frame.rows);
+  const [rest] = allocateColumns([name], frame.rows);
   for (const column of frame.columns.slice(frame.indexed ? 1 : 0)) {
     const found = survey(column, frame.style);
     if (column.role || index.indexOf(column.name) >= 0 || !isNumeric(found)) continue;
@@ -123,11 +127,12 @@ function withRest(frame: Frame, { inputs, settings }: Recipe): Frame {
   return { ...frame, columns: [...frame.columns, { ...rest, role: "rest" }] };
 }
 
-/** A frame whose features are all columns. It keeps `sparse` where some of that was left out. */
-export function densify(frame: Frame, options: PrepareOptions): Frame {
+/** A frame whose features are all columns. `layer` counts the tables that are joined, from 0. */
+export function densify(frame: Frame, options: PrepareOptions, layer = 0): Frame {
+  const rest = layer > 0 ? `${REST}.${layer}` : REST;
   const { sparse, rows, indexed } = frame;
   const { recipe } = options;
-  if (!sparse) return recipe ? withRest(frame, recipe) : frame;
+  if (!sparse) return recipe ? withRest(frame, recipe, rest) : frame;
   const index = new NameIndex(sparse.names);
   const find = (names: readonly unknown[] = []): number[] =>
     names.map((name) => (typeof name === "string" ? index.indexOf(name) : -1)).filter((at) => at >= 0);
@@ -136,7 +141,13 @@ export function densify(frame: Frame, options: PrepareOptions): Frame {
   const excluded = isWhole
     ? []
     : find(asideNames(recipe?.settings ?? options)).filter((at) => !chosen.includes(at));
-  const filled = fill(sparse, rows, chosen, excluded, !isWhole && Boolean(recipe || !options.columns));
+  const filled = fill(
+    sparse,
+    rows,
+    chosen,
+    excluded,
+    !isWhole && Boolean(recipe || !options.columns) && rest,
+  );
   const columns = [
     ...frame.columns.slice(0, indexed ? 1 : 0),
     ...filled,
@@ -147,8 +158,9 @@ export function densify(frame: Frame, options: PrepareOptions): Frame {
   const dense = {
     ...frame,
     columns,
+    sparse: undefined,
     named: frame.named || !isWhole,
     excluded: [...frame.excluded, ...excluded.map((at) => sparse.names[at])],
   };
-  return isWhole ? densify({ ...dense, sparse: undefined }, options) : dense;
+  return isWhole ? densify(dense, options, layer) : dense;
 }

@@ -3,7 +3,6 @@ import { inputError, note } from "../core/messages.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
 import { NameIndex } from "../read/names.ts";
 import { isNumeric, survey } from "../read/values.ts";
-import { isCategory } from "./features.ts";
 import type { Roles } from "./roles.ts";
 import { REST, type Recipe } from "./table.ts";
 
@@ -25,14 +24,15 @@ function byName(frame: Frame, { inputs }: Recipe): FrameColumn[] {
 
 /** The frame's columns for a recipe's inputs: by name, or by place where either side has no names. */
 export function matchInputs(frame: Frame, roles: Roles, recipe: Recipe): FrameColumn[] {
-  const { inputs, steps, layout } = recipe;
+  const { inputs, encodings, layout } = recipe;
   // Those chosen from a bare sparse matrix go by their numbers.
   const isNumbered =
-    inputs.every((name) => /^V\d+$/.test(name) || name === REST) && frame.columns.length > layout.width;
+    inputs.every((name) => /^V\d+$/.test(name) || name.startsWith(REST)) &&
+    frame.columns.length > layout.width;
   if ((frame.named || isNumbered) && layout.named) return byName(frame, recipe);
   if (frame.named || layout.named)
     frame.messages.push(note`Matched the columns by their order, for want of names.`);
-  const keepsText = steps.some(isCategory);
+  const keepsText = encodings.some(({ levels, dates }) => levels ?? dates);
   const usable = roles.candidates.filter((column) => {
     const found = survey(column, frame.style);
     return (

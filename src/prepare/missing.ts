@@ -1,12 +1,15 @@
 import { count, listNames, quote } from "../core/format.ts";
-import { type InputError, inputError, note, phrase, warning } from "../core/messages.ts";
+import { type InputError, inputError, type Message, note, phrase, warning } from "../core/messages.ts";
 import { median } from "../linalg/statistics.ts";
 import { option } from "../options/table.ts";
 import { isCurrency, isMissingNumber } from "../read/cells.ts";
 import { cellText, type Frame, type FrameColumn } from "../read/frame.ts";
+import { placeOf } from "../read/gaps.ts";
 import type { FeatureOptions } from "../read/options.ts";
 import type { Column } from "../read/values.ts";
 import { keepRows, survey } from "../read/values.ts";
+import { telling } from "./decisions.ts";
+import type { Encoding } from "./encode.ts";
 
 type Rule = NonNullable<FeatureOptions["missing"]>;
 
@@ -14,23 +17,22 @@ type Rule = NonNullable<FeatureOptions["missing"]>;
 export interface Input {
   source: FrameColumn;
   column: Column;
-  /** The numbers that were taken as missing. */
-  codes?: number[];
+  /** As far as it is known before any row is dropped. */
+  encoding: Encoding;
+  /** Of a discrete column that was weighed: how far it goes with the others, from 0 to 1. */
+  evidence?: number;
+  /** Of a measurement: whether it goes with no other column. */
+  isolated?: boolean;
 }
 
 function describe(frame: Frame, source: FrameColumn, row: number): string {
   const text = cellText(source, row);
-  return `The cell in ${frame.place(row)}, column ${quote(source.name)}, ${text === "" ? "is empty" : `holds ${quote(text)}`}`;
+  return `The cell in ${placeOf(frame, row)}, column ${quote(source.name)}, ${text === "" ? "is empty" : `holds ${quote(text)}`}`;
 }
 
-/** A feature's values: numbers, or the levels that `levelsOf` gives. What could be read two ways is refused, whatever the rule for missing cells. */
-export function readInput(
-  frame: Frame,
-  source: FrameColumn,
-  levelsOf: false | ((column: FrameColumn) => (string | null)[]),
-): Input {
+/** A feature's numbers. What could be read two ways is refused, whatever the rule for missing cells. */
+export function readNumbers(frame: Frame, source: FrameColumn): Input {
   const { name } = source;
-  if (levelsOf) return { source, column: { name, kind: "text", values: levelsOf(source) } };
   const { values, firstForeign, units } = survey(source, frame.style);
   if (firstForeign >= 0) {
     const { decimal } = frame.style;
@@ -43,13 +45,13 @@ export function readInput(
   const marked = [...units].filter(([unit]) => unit !== "" || !isMoney).sort((a, b) => a[1] - b[1]);
   if (marked.length > 1) {
     const [[, row], [, other]] = marked;
-    throw inputError("bad-cell")`${describe(frame, source, other)}, but ${frame.place(row)} holds
+    throw inputError("bad-cell")`${describe(frame, source, other)}, but ${placeOf(frame, row)} holds
       ${quote(cellText(source, row))}. Write the whole column in one unit.`;
   }
-  return { source, column: { name, kind: "number", values } };
+  return { source, column: { name, kind: "number", values }, encoding: {} };
 }
 
-function missingRows(frame: Frame, { source, column, codes }: Input): number[] {
+function missingRows(frame: Frame, { source, column, encoding: { codes } }: Input): number[] {
   const rows: number[] = [];
   if (column.kind === "text") {
     for (let row = 0; row < frame.rows; row++) if (column.values[row] === null) rows.push(row);
@@ -62,7 +64,7 @@ function missingRows(frame: Frame, { source, column, codes }: Input): number[] {
 function refuse(frame: Frame, { source, column }: Input, row: number, cells: number): InputError {
   const cell = describe(frame, source, row);
   const more = cells > 1 ? ` ${count(cells)} cells in all have no usable value.` : "";
-  if (column.kind === "text" || isMissingNumber(cellText(source, row))) {
+  if (column.kind === "text" || column.dates || isMissingNumber(cellText(source, row))) {
     return inputError("missing-cell")`${cell}.${more} Fill it in, or give
       ${option("missing", "drop", "drop-columns", "mean")}.`;
   }
@@ -73,7 +75,9 @@ function refuse(frame: Frame, { source, column }: Input, row: number, cells: num
     ${option("missing", "drop", "drop-columns", "mean")}.${header}`;
 }
 
-export function pickInputRows(inputs: Input[], rows: Uint32Array | null): Input[] {
+const asAsked = (message: Message): Message => telling(message, "missing", "as asked", undefined, false);
+
+function pickInputRows(inputs: Input[], rows: Uint32Array | null): Input[] {
   return rows ? inputs.map((input) => ({ ...input, column: keepRows(input.column, rows) })) : inputs;
 }
 
@@ -94,8 +98,10 @@ function keepUsable(
   const inputs = all.filter((_, at) => isFull(at));
   const scant = all.filter((_, at) => !isFull(at)).map(({ source }) => source.name);
   if (scant.length > 0) {
-    frame.messages.push(warning("left-out")`Left out ${count(scant.length, "column")} of mostly missing
-      cells: ${listNames(scant)}.`);
+    const said = warning(
+      "left-out",
+    )`Left out ${count(scant.length, "column")} of mostly missing cells: ${listNames(scant)}.`;
+    frame.messages.push(telling(said, "leaveOut", "most of their cells are missing", scant));
   }
   const known = new Float64Array(frame.rows).fill(inputs.length);
   for (const input of inputs) for (const row of missingRows(frame, input)) known[row]--;
@@ -103,10 +109,20 @@ function keepUsable(
   const kept = Uint32Array.from(known.keys()).filter(hasEnough);
   if (kept.length === 0) throw inputError("missing-cell")`No row has a value to go by.`;
   const cells = kept.reduce((sum, row) => sum + inputs.length - known[row], 0);
-  if (cells > 0) frame.messages.push(note`Filled ${count(cells, "missing cell")} from similar rows.`);
+  if (cells > 0)
+    frame.messages.push(
+      telling(
+        note`Filled ${count(cells, "missing cell")} from similar rows.`,
+        "missing",
+        "some cells are missing",
+      ),
+    );
   if (kept.length === frame.rows) return { inputs, kept: null };
   frame.messages.push(warning("left-out")`Gave no label to ${count(frame.rows - kept.length, "row")} with too
-    many missing cells, from ${frame.place(known.findIndex((_, row) => !hasEnough(row)))}.`);
+    many missing cells, from ${placeOf(
+      frame,
+      known.findIndex((_, row) => !hasEnough(row)),
+    )}.`);
   return { inputs: pickInputRows(inputs, kept), kept };
 }
 
@@ -135,7 +151,8 @@ export function handleMissing(
   if (cells === 0) return { inputs, kept: null };
   if (rule === "error") throw refuse(frame, first.input, first.row, cells);
   const typos = [...gappy.keys()].filter(
-    ({ source, column }) => column.kind === "number" && survey(source, frame.style).texts > 0,
+    ({ source, column }) =>
+      column.kind === "number" && !column.dates && survey(source, frame.style).texts > 0,
   );
   if (rule === "auto" && typos.length > 0) {
     const { firstText, texts } = survey(typos[0].source, frame.style);
@@ -150,7 +167,7 @@ export function handleMissing(
       ${example}.`);
   }
   if (rule === "mean") {
-    frame.messages.push(note`Filled ${count(cells, "missing cell")} with the column's mean.`);
+    frame.messages.push(asAsked(note`Filled ${count(cells, "missing cell")} with the column's mean.`));
     return { inputs, kept: null };
   }
   if (rule === "drop-columns") {
@@ -158,15 +175,17 @@ export function handleMissing(
       throw inputError("missing-cell")`Every feature has a missing cell. Give
         ${option("missing", "drop", "mean")}.`;
     const names = [...gappy.keys()].map(({ source }) => source.name);
-    frame.messages.push(note`Left out ${count(names.length, "column")} with missing cells:
-      ${listNames(names)}.`);
+    const said = note`Left out ${count(names.length, "column")} with missing cells: ${listNames(names)}.`;
+    frame.messages.push(telling(said, "leaveOut", "as asked, since they have missing cells", names, false));
     return { inputs: inputs.filter((input) => !gappy.has(input)), kept: null };
   }
   const kept = Uint32Array.from(incomplete.keys()).filter((row) => !incomplete[row]);
   if (kept.length === 0)
     throw inputError("missing-cell")`Every row has a missing cell. Give
       ${option("missing", "drop-columns", "mean")}.`;
-  frame.messages.push(note`Dropped ${count(frame.rows - kept.length, "row")} with missing cells, from
-    ${frame.place(first.row)}.`);
+  frame.messages.push(
+    asAsked(note`Dropped ${count(frame.rows - kept.length, "row")} with missing cells, from
+    ${placeOf(frame, first.row)}.`),
+  );
   return { inputs: pickInputRows(inputs, kept), kept };
 }

@@ -1,6 +1,7 @@
 // A table of distances or similarities between its own rows. Its principal coordinates (classical scaling) are points
 // that lie as far apart as it says. They are linear in a row's squared distances or its similarities, so they are
 // stored as a step of components, and `predict` places new rows from their distances to the same items.
+
 import { count, quote } from "../core/format.ts";
 import type { Matrix } from "../core/matrix.ts";
 import { inputError, note, warning } from "../core/messages.ts";
@@ -11,6 +12,8 @@ import { firstChanged, omit } from "../options/sets.ts";
 import { COLUMNS, option, PREPARATION } from "../options/table.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
 import { survey } from "../read/values.ts";
+import { hasGaps } from "./inputs.ts";
+import type { Input } from "./missing.ts";
 import type { Roles } from "./roles.ts";
 import type { PrepareOptions } from "./table.ts";
 
@@ -34,6 +37,7 @@ const STEPS = omit(
   "exclude",
   "describe",
   "survival",
+  "batch",
 );
 
 type Cells = (row: number, column: number) => number;
@@ -76,23 +80,24 @@ function kindOf(cells: Cells, size: number): Pairwise {
   return dot(x, y) < -0.1 * Math.sqrt(dot(x, x) * dot(y, y)) ? "similarities" : "distances";
 }
 
-function mirror({ rows, style }: Frame, columns: FrameColumn[], cells: Cells): void {
-  for (const [at, column] of columns.entries()) {
-    const found = survey(column, style);
-    for (let row = 0; row < rows; row++) found.values[row] = cells(row, at);
-    found.numbers = found.values.filter((value) => !Number.isNaN(value)).length;
-  }
+/** Copies of the columns, with both triangles filled. */
+function mirrored(columns: FrameColumn[], cells: Cells): Input[] {
+  return columns.map((source, at) => ({
+    source,
+    column: { name: source.name, kind: "number", values: source.numbers.map((_, row) => cells(row, at)) },
+    encoding: {},
+  }));
 }
 
 /**
  * Recognises a table of pairs, fills in its blank triangle, and gives its kind and columns. Only `prepare: "auto"`
- * does so unasked.
+ * does so unasked. Where that may yet come, the table has no kind, but its blank triangle is no error.
  */
 export function findPairwise(
   frame: Frame,
   roles: Roles,
   asked: PrepareOptions,
-): { kind: Pairwise; columns: FrameColumn[] } | null {
+): { kind: Pairwise | null; inputs: Input[] } | null {
   const isAsked = asked.distance === "precomputed";
   if (asked.distance && !isAsked) return null;
   const step = firstChanged(asked, STEPS);
@@ -117,15 +122,15 @@ export function findPairwise(
   }
   const kind = kindOf(cells, frame.rows);
   const isTaken = isAsked || (asked.prepare === "auto" && !step);
-  if (isTaken || asked.method === "later") mirror(frame, columns, cells);
   if (!isTaken) {
     frame.messages.push(warning(
       "layout",
     )`The table looks like a matrix of ${kind}, but its columns are used as
       features. To read it as one, give ${option("distance", "precomputed")}.`);
-    return null;
+    return asked.method === "later" ? { kind: null, inputs: mirrored(columns, cells) } : null;
   }
-  const gappy = columns.find((column) => survey(column, frame.style).values.includes(Number.NaN));
+  const inputs = mirrored(columns, cells);
+  const gappy = inputs.find(hasGaps)?.source;
   if (gappy) {
     throw inputError(
       "missing-cell",
@@ -133,7 +138,7 @@ export function findPairwise(
       it in, or leave that item out.`;
   }
   frame.messages.push(note`Read the table as ${kind} between its ${count(frame.rows, "row")}.`);
-  return { kind, columns };
+  return { kind, inputs };
 }
 
 /** The axes that give principal coordinates, from similarities or from squared distances. */

@@ -5,6 +5,7 @@ import type { Partitions } from "../core/partition.ts";
 import { emptyPartitions, encodeLabels, partitionAt } from "../core/partition.ts";
 import { option } from "../options/table.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
+import { placeOf } from "../read/gaps.ts";
 import { labelTexts } from "../read/values.ts";
 
 function encodePartition(frame: Frame, column: FrameColumn): Int32Array {
@@ -12,7 +13,7 @@ function encodePartition(frame: Frame, column: FrameColumn): Int32Array {
   const name = quote(column.name);
   if (codes.includes(-1)) {
     throw inputError("missing-cell")`The partition ${name} has no label in
-      ${frame.place(codes.indexOf(-1))}. Every row needs one.`;
+      ${placeOf(frame, codes.indexOf(-1))}. Every row needs one.`;
   }
   const fraction = column.numbers.findIndex((value) => value % 1 !== 0 && !Number.isNaN(value));
   if (fraction >= 0 && values.length * 2 > frame.rows) {

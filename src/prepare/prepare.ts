@@ -1,42 +1,169 @@
+// From what was read to a table that is ready to cluster, in two stages: choosing its rows and columns, and its steps.
+
 import { count, listNames, quote } from "../core/format.ts";
 import { LIMITS } from "../core/limits.ts";
-import { type Message, note } from "../core/messages.ts";
-import { pick } from "../options/sets.ts";
-import { COLUMNS, PREPARATION, TABLE } from "../options/table.ts";
+import { type Message, note, warning } from "../core/messages.ts";
+import { omit, pick } from "../options/sets.ts";
+import { COLUMNS, option, PREPARATION, TABLE } from "../options/table.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
-import { itemPlaces, namesWithGaps } from "../read/gaps.ts";
+import { itemPlaces, namesWithGaps, placeOf } from "../read/gaps.ts";
 import { DURATION } from "../read/quantities.ts";
 import { tooManyRows } from "../read/size.ts";
-import type { Column } from "../read/values.ts";
-import { keep, keepRows, survey } from "../read/values.ts";
-import { densify } from "./densify.ts";
-import { isCategory } from "./features.ts";
-import { type Made, makeFeatures } from "./make-features.ts";
-import { reduceHere } from "./matrix-steps.ts";
+import { keep, keepRows, levelTexts, survey } from "../read/values.ts";
+import { partMessages, telling } from "./decisions.ts";
+import { type Inputs, readAfresh, readByRecipe, withMethod } from "./inputs.ts";
+import { joinFrames } from "./join.ts";
+import { findPairwise, type Pairwise } from "./pairwise.ts";
 import { encodePartitions } from "./partitions.ts";
+import { reduceHere } from "./pending.ts";
+import { fitRecipe, repeatRecipe } from "./recipe.ts";
 import { assignRoles, type Roles } from "./roles.ts";
-import type { PreparationStep, PrepareOptions, Table } from "./table.ts";
+import type { PrepareOptions, Source, Table } from "./table.ts";
 
 const READINGS = { "%": "percentages as shares (5% is 0.05)", [DURATION]: "durations as seconds" };
 
-/** The inputs, or null where the features equal them. A few columns must not keep a large file in memory. */
-function originalsOf(frame: Frame, { recipe, inputs }: Made): Column[] | null {
-  const columns = inputs.map(({ column }, at) => ({ ...column, name: recipe.inputs[at] }));
-  const isChanged =
-    (recipe.settings.distance ?? "euclidean") !== "euclidean" ||
-    recipe.total !== undefined ||
-    recipe.matrixSteps?.some(({ step }) => step !== "components") ||
-    recipe.steps.some((step) => isCategory(step) || step.log || step.scaling) ||
-    columns.some(({ kind, values }) => kind === "number" && values.includes(Number.NaN));
-  if (!isChanged) return null;
-  if (columns.length * 2 > frame.columns.length) return columns;
-  return columns.map((column) =>
-    column.kind === "number" ? { ...column, values: column.values.slice() } : column,
-  );
+/** The rows and columns that will be clustered. */
+export interface Chosen extends Inputs {
+  frame: Frame;
+  roles: Roles;
+  pairwise?: Pairwise | null;
+  joined: number;
+  options: PrepareOptions;
+  /** The parts of the table that no step changes. */
+  known: Pick<Table, "rows" | "inputRows" | "kept" | "names" | "truth">;
+}
+
+function chooseInputs(
+  frame: Frame,
+  roles: Roles,
+  options: PrepareOptions,
+  joined: number,
+): Inputs & Pick<Chosen, "pairwise"> {
+  if (options.fromLabels) return { inputs: [], kept: null, asked: {} };
+  if (options.recipe) return readByRecipe(frame, roles, options.recipe, options);
+  const asked = withMethod(options);
+  const pairs = joined === 0 && findPairwise(frame, roles, asked);
+  return pairs
+    ? { inputs: pairs.inputs, kept: null, asked, pairwise: pairs.kind }
+    : readAfresh(frame, roles, options);
+}
+
+/** Applies the options that name columns, and the rule for missing cells. */
+export function choose(source: Source, options: PrepareOptions): Chosen {
+  if (source.frame.rows > LIMITS.rows) throw tooManyRows();
+  const frame = joinFrames(source, options);
+  const roles = assignRoles(frame, source.annotations, options);
+  const read = chooseInputs(frame, roles, options, source.joined.length);
+  const places = frame.gaps.length > 0 ? itemPlaces(frame) : null;
+  const known = {
+    rows: read.kept?.length ?? frame.rows,
+    inputRows: frame.rows + frame.gaps.length,
+    kept: places ? (read.kept?.map((row) => places[row]) ?? places) : read.kept,
+    names: roles.names && places ? namesWithGaps(roles.names, frame) : roles.names,
+    truth: roles.truth && keep(roles.truth, read.kept),
+  };
+  return { ...read, frame, roles, joined: source.joined.length, options, known };
+}
+
+/** Each row's batch. A row that has none is in a batch of such rows. */
+function batchesOf({ frame, roles: { batch }, kept, options }: Chosen): Table["batches"] {
+  const fitted = options.recipe?.settings.batch;
+  if (!batch) {
+    if (fitted)
+      frame.messages.push(
+        note`There is no column ${quote(fitted)}, so each row is corrected as the batch that it is nearest to.`,
+      );
+    return undefined;
+  }
+  const said = note`Removed the differences between the batches in ${quote(batch.name)}. ${option("batch", "none")} keeps them.`;
+  const reason = options.batch ? "as asked" : `the column ${quote(batch.name)} names batches`;
+  const labels = keep(levelTexts(batch), kept).map((label) => label ?? "");
+  const step = options.recipe?.steps.find((own) => own.step === "batch");
+  const unknown = step
+    ? [...new Set(labels)].filter((label) => !step.batches.some(({ name }) => name === label))
+    : [];
+  if (!step) frame.messages.push(telling(said, "batch", reason, [batch.name], !options.batch));
+  else if (unknown.length > 0) {
+    frame.messages.push(warning(
+      "unlike-training",
+    )`The model never saw the batch ${listNames(unknown)}, so each
+      of its rows is corrected as the batch that it is nearest to.`);
+  }
+  return labels;
+}
+
+/** The parts of a table that its features, or its ready-made partitions, decide, and what was read, in words. */
+type Contents = Omit<Table, keyof Chosen["known"] | "others" | "given" | "asked" | "messages"> & {
+  what: string;
+};
+
+function featureContents(chosen: Chosen): Contents {
+  const { frame, inputs, kept, asked, options } = chosen;
+  const place = (row: number): string => placeOf(frame, kept ? kept[row] : row);
+  const context = { place, messages: frame.messages, keepsGaps: asked.missing === "auto" };
+  for (const [unit, reading] of Object.entries(READINGS)) {
+    const having = inputs.filter(
+      ({ source, column }) => column.kind === "number" && survey(source, frame.style).units.has(unit),
+    );
+    if (having.length > 0)
+      frame.messages.push(note`Read ${reading} in ${listNames(having.map(({ source }) => source.name))}.`);
+  }
+  const made = options.recipe ? repeatRecipe(chosen, options.recipe, context) : fitRecipe(chosen, context);
+  const {
+    features: { data, columns, variables },
+    pending,
+    recipe,
+    originals,
+    outliers,
+    rivals,
+    decisions,
+  } = made;
+  const batches = batchesOf(chosen);
+  return {
+    data,
+    columns,
+    features: variables.map(({ name }) => name),
+    unreduced: null,
+    ...(pending.length > 0 && { pending }),
+    ...(batches && { batches }),
+    originals,
+    recipe,
+    rivals,
+    outliers,
+    preparation: decisions.map((decision) => omit(decision, "what")),
+    what: count(columns, "feature"),
+  };
+}
+
+function partitionContents({ frame, roles: { candidates, settings } }: Chosen): Contents {
+  const recipe = {
+    inputs: [],
+    encodings: [],
+    steps: [],
+    layout: { named: frame.named, width: 0, places: [] },
+    settings,
+  };
+  const featureless = {
+    data: new Float64Array(0),
+    columns: 0,
+    features: [],
+    unreduced: null,
+    originals: null,
+  };
+  const partitions = encodePartitions(frame, candidates);
+  return {
+    ...featureless,
+    partitions,
+    recipe,
+    rivals: [],
+    outliers: [],
+    preparation: [],
+    what: count(candidates.length, "partition"),
+  };
 }
 
 /** The sentence that says what was read. */
-function summarise({ rows, allFeatures }: Frame, what: string, { id, settings }: Roles): Message {
+function sayRead({ rows, allFeatures }: Frame, what: string, { id, settings }: Roles): Message {
   const column = id?.unnamed ? "the unnamed first column" : quote(id?.name ?? "");
   const isOwn = allFeatures && id?.unnamed;
   const names =
@@ -45,95 +172,37 @@ function summarise({ rows, allFeatures }: Frame, what: string, { id, settings }:
   return note`Read ${count(rows, "row")} and ${what}${names}${truth}.`;
 }
 
-/** The parts of a table that its features, or its ready-made partitions, decide. */
-type Contents = Omit<
-  Table,
-  "inputRows" | "names" | "truth" | "others" | "heldOut" | "given" | "asked" | "messages"
-> & {
-  considered: FrameColumn[];
-  /** What was read, in words. */
-  what: string;
-};
-
-function toContents(frame: Frame, roles: Roles, options: PrepareOptions): Contents {
-  const made = makeFeatures(frame, roles, options);
-  const { recipe, inputs, kept, considered, unreduced, pending, preparation, outliers } = made;
-  for (const [unit, reading] of Object.entries(READINGS)) {
-    const having = inputs.filter(
-      ({ source, column }) => column.kind === "number" && survey(source, frame.style).units.has(unit),
-    );
-    if (having.length > 0)
-      frame.messages.push(note`Read ${reading} in ${listNames(having.map(({ source }) => source.name))}.`);
-  }
-  return {
-    ...unreduced,
-    unreduced: null,
-    ...(pending && { pending }),
-    kept,
-    originals: originalsOf(frame, made),
-    recipe,
-    preparation,
-    outliers,
-    considered,
-    what: count(unreduced.columns, "feature"),
-  };
-}
-
-function makePartitions(frame: Frame, { candidates, settings }: Roles): Contents {
-  const recipe = { inputs: [], steps: [], layout: { named: frame.named, width: 0, places: [] }, settings };
-  const featureless = {
-    data: new Float64Array(0),
-    rows: frame.rows,
-    columns: 0,
-    features: [],
-    unreduced: null,
-    preparation: [],
-    outliers: [],
-  };
-  const partitions = encodePartitions(frame, candidates);
-  const what = count(candidates.length, "partition");
-  return { ...featureless, partitions, kept: null, originals: null, recipe, considered: candidates, what };
-}
-
-function survivalStep({ settings }: Roles, { survival }: PrepareOptions): PreparationStep[] {
-  if (!settings.survival) return [];
-  const reason = `${listNames(settings.survival)} are follow-up times and events, and no features`;
-  return [{ step: "survival", reason, automatic: !survival }];
-}
-
-/** The prepare stage: applies the table options to a parsed file, or repeats `options.recipe` on it. */
-export function prepare(read: Frame, annotations: Frame | null, options: PrepareOptions): Table {
-  if (read.rows > LIMITS.rows) throw tooManyRows();
-  const frame = densify(read, options);
-  const roles = assignRoles(frame, annotations, options);
-  const { considered, what, ...contents } = (options.fromLabels ? makePartitions : toContents)(
-    frame,
-    roles,
-    options,
+/** Fits and takes the steps, or repeats those of `options.recipe`. */
+export function complete(chosen: Chosen): Table {
+  const { frame, roles, inputs, kept, known, options } = chosen;
+  const { what, ...contents } = (options.fromLabels ? partitionContents : featureContents)(chosen);
+  const [told, messages] = partMessages(frame.messages);
+  const { survival } = roles.settings;
+  const used = new Set<FrameColumn>(
+    options.fromLabels ? roles.candidates : inputs.map(({ source }) => source),
   );
-  const annotated = options.annotations;
-  const places = frame.gaps.length > 0 ? itemPlaces(frame) : null;
   const table = {
     ...contents,
-    preparation: [...survivalStep(roles, options), ...contents.preparation],
-    kept: places ? (contents.kept?.map((row) => places[row]) ?? places) : contents.kept,
-    // Only `readTable` leaves the choice of columns open.
-    ...(frame.sparse && options.method === "later" && !contents.kept && { sparse: frame.sparse }),
-    given: pick(
-      {
-        ...options,
-        annotations: typeof annotated === "string" ? annotated : annotated && "ANNOTATIONS",
-        truth: typeof options.truth === "string" ? options.truth : undefined,
-      },
-      TABLE,
-    ),
+    ...known,
+    preparation: [
+      ...(survival
+        ? [
+            {
+              step: "survival",
+              reason: `${listNames(survival)} are follow-up times and events, and no features`,
+              automatic: !options.survival,
+            },
+          ]
+        : []),
+      ...told.filter(({ step }) => step !== "batch"),
+      ...contents.preparation,
+      ...told.filter(({ step }) => step === "batch"),
+    ],
+    given: pick({ ...options, truth: typeof options.truth === "string" ? options.truth : undefined }, TABLE),
     asked: pick(options, { ...PREPARATION, logColumns: COLUMNS.logColumns }),
-    inputRows: frame.rows + frame.gaps.length,
-    names: roles.names && places ? namesWithGaps(roles.names, frame) : roles.names,
-    truth: roles.truth && keep(roles.truth, contents.kept),
-    others: roles.others(new Set(considered)).map((column) => keepRows(column, contents.kept)),
+    others: roles.others(used).map((column) => keepRows(column, kept)),
     ...(options.holdOut && { heldOut: roles.heldOut }),
-    messages: [summarise(frame, what, roles), ...frame.messages],
+    messages: [sayRead(frame, what, roles), ...messages],
   };
   return options.defers ? table : reduceHere(table);
 }

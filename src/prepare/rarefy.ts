@@ -25,12 +25,12 @@ function thin(count: number, chance: number, random: Random): number {
 }
 
 /** log(1 + x) of the given rows' thinned counts; null unless the table is whole counts that were normalised. */
-export function rarefy({ recipe, originals }: Table, rows: Uint32Array, random: Random): Matrix | null {
-  if (!recipe.total || !originals) return null;
-  const counts = originals.flatMap(({ kind, values }, at) => {
-    const step = recipe.steps[at];
-    return kind === "number" && "mean" in step && !step.unused ? [values] : [];
-  });
+export function rarefy({ originals }: Table, rows: Uint32Array, random: Random): Matrix | null {
+  if (!originals?.[0].factors || originals.some(({ factors }) => factors && factors !== originals[0].factors))
+    return null;
+  const counts = originals.flatMap(({ kind, values, factors }) =>
+    kind === "number" && factors ? [values] : [],
+  );
   const totals = new Float64Array(rows.length);
   for (const values of counts) {
     for (let at = 0; at < rows.length; at++) {

@@ -9,11 +9,14 @@ import { excludedColumn, fold } from "../read/names.ts";
 import { impliedId, rowNames } from "../read/row-names.ts";
 import { answerColumns } from "../read/uses.ts";
 import type { Column } from "../read/values.ts";
-import { keep, survey, toColumn, toLabels } from "../read/values.ts";
+import { keep, levelTexts, survey, toColumn, toLabels } from "../read/values.ts";
 import { joinAnnotations } from "./annotations.ts";
 import { Finder } from "./finder.ts";
+import { withMethod } from "./inputs.ts";
 import { findSurvival } from "./survival.ts";
 import type { PrepareOptions, TableSettings } from "./table.ts";
+
+const MOST_BATCHES = 1000;
 
 /** What the options make of each column, before its values are looked at. */
 export interface Roles {
@@ -28,7 +31,11 @@ export interface Roles {
   /** Whether the user named the candidates. */
   chosen: boolean;
   categorical: Set<FrameColumn>;
+  orders: Map<FrameColumn, readonly string[]>;
   logged: Set<FrameColumn>;
+  /** The columns that an option makes features, which count whatever they look like. */
+  named: Set<FrameColumn>;
+  batch: FrameColumn | null;
   /** Every column but the names, the excluded and the `used` ones, annotations last. */
   others: (used: Set<FrameColumn>) => Column[];
   settings: TableSettings;
@@ -57,9 +64,38 @@ function findId(frame: Frame, own: Finder, options: PrepareOptions): FrameColumn
     ...logColumns,
     ...holdOut,
     ...survival,
+    ...Object.keys({ ...options.ordered, ...options.weights }),
+    options.batch,
     ...(recipe?.layout.named ? recipe.inputs : []),
   ].some((name) => typeof name === "string" && own.locate(name) === implied);
   return isClaimed ? null : implied;
+}
+
+/** The column of batches: the one named or, where preparation decides, one called "batch" that no option has `claimed`. */
+function findBatch(
+  finder: Finder,
+  options: PrepareOptions,
+  claimed: Set<FrameColumn | null>,
+  excluded: Set<FrameColumn>,
+): FrameColumn | null {
+  const { batch, recipe, fromLabels } = options;
+  if (recipe) return (recipe.settings.batch !== undefined && finder.peek(recipe.settings.batch)) || null;
+  if (batch === "none" || fromLabels) return null;
+  const column = batch === undefined ? finder.peek("batch") : finder.one(batch, option("batch"));
+  if (!column || (batch === undefined && (withMethod(options).prepare !== "auto" || claimed.has(column))))
+    return null;
+  if (excluded.has(column)) throw excludedColumn(column.name, option("batch"));
+  const levels = new Set(levelTexts(column)).size;
+  if (levels > 1 && levels <= Math.min(MOST_BATCHES, column.numbers.length / 4)) return column;
+  if (batch === undefined || levels === 1) return null;
+  throw inputError(
+    "bad-column",
+  )`The column ${quote(column.name)} (${option("batch")}) has ${count(levels)} different
+    values. There may be ${count(MOST_BATCHES)} batches, of four rows or more on average.`;
+}
+
+function byName<Value>(values: Map<FrameColumn, Value>): Record<string, Value> {
+  return Object.fromEntries(Array.from(values, ([{ name }, value]) => [name, value]));
 }
 
 /** `truth` as an array, if it has a label for each of `rows`. */
@@ -101,13 +137,31 @@ export function assignRoles(frame: Frame, annotations: Frame | null, options: Pr
   );
   const logged = finder.all(options.logColumns, option("logColumns"));
 
-  const misplaced = [...picked, ...categorical].find((column) => joined.has(column));
+  const perColumn = <Value>(
+    by: "ordered" | "weights",
+    given: Readonly<Record<string, Value>> = {},
+  ): Map<FrameColumn, Value> =>
+    new Map(
+      Object.entries(given).flatMap(([name, value]) =>
+        finder.all([name], option(by)).map((column) => [column, value] as const),
+      ),
+    );
+  const [orders, weights] = [perColumn("ordered", options.ordered), perColumn("weights", options.weights)];
+  const wanted = [...picked, ...categorical, ...orders.keys(), ...weights.keys()];
+  const batch = findBatch(
+    finder,
+    options,
+    new Set([key, truth, ...excluded, ...described, ...wanted]),
+    excluded,
+  );
+
+  const misplaced = wanted.find((column) => joined.has(column));
   if (misplaced)
     throw inputError("bad-column")`${quote(misplaced.name)} is an annotation, and annotations are never
       features.`;
   const styleOf = (column: FrameColumn): NumberStyle =>
     (annotations && joined.has(column) ? annotations : frame).style;
-  const claimed = new Set([key, ...heldOut, ...excluded, ...picked, ...categorical, ...logged]);
+  const claimed = new Set([key, ...heldOut, ...excluded, ...wanted, ...logged]);
   const survival = options.recipe
     ? []
     : findSurvival(frame, options.survival, {
@@ -120,8 +174,9 @@ export function assignRoles(frame: Frame, annotations: Frame | null, options: Pr
         ),
       });
   const times = new Set(survival.map(([time]) => time));
-  const barred = new Set([key, ...labels, ...excluded, ...described, ...survival.flat()]);
-  const allowed = options.columns && new Set([...picked, ...categorical]);
+  const barred = new Set([key, batch, ...labels, ...excluded, ...described, ...survival.flat()]);
+  for (const [column, weight] of weights) if (weight === 0) barred.add(column);
+  const allowed = options.columns && new Set(wanted);
   const candidates = frame.columns.filter((column) => !barred.has(column) && (allowed?.has(column) ?? true));
   if (options.categorical?.some(isAll)) categorical.push(...answerColumns(frame, candidates));
 
@@ -154,7 +209,10 @@ export function assignRoles(frame: Frame, annotations: Frame | null, options: Pr
     candidates,
     chosen: Boolean(options.columns),
     categorical: new Set(categorical),
+    orders,
     logged: new Set(logged),
+    named: new Set([...picked, ...categorical, ...logged, ...weights.keys()]),
+    batch,
     others: (used) =>
       columns
         .filter((column) => isShown(column) && !used.has(column) && column.role !== "rest")
@@ -172,6 +230,9 @@ export function assignRoles(frame: Frame, annotations: Frame | null, options: Pr
       ...(survival.length > 0 && { survival: named(survival.flat()) }),
       ...(logged.length > 0 && { logColumns: named(logged) }),
       ...(categorical.length > 0 && { categorical: named(categorical) }),
+      ...(orders.size > 0 && { ordered: byName(orders) }),
+      ...(weights.size > 0 && { weights: byName(weights) }),
+      ...(batch && !options.recipe && { batch: batch.name }),
     },
   };
 }

@@ -2,9 +2,14 @@ import type { Matrix } from "../core/matrix.ts";
 import type { Message } from "../core/messages.ts";
 import type { Label, Partitions } from "../core/partition.ts";
 import type { FlatMatrix, Value } from "../read/arrays.ts";
+import type { Frame } from "../read/frame.ts";
 import type { FeatureOptions, ReadOptions, TableOptions } from "../read/options.ts";
-import type { Sparse } from "../read/sparse.ts";
 import type { Column } from "../read/values.ts";
+import type { PreparationStep } from "./decisions.ts";
+import type { Encoding } from "./encode.ts";
+import type { Kind } from "./kind.ts";
+import type { Batches } from "./steps/batch.ts";
+import type { Fitted } from "./steps/list.ts";
 
 /** The name of the input that completes a row's total, where only some columns of a sparse matrix were chosen. */
 export const REST = "(other columns)";
@@ -17,83 +22,33 @@ export interface TableSettings extends Omit<FeatureOptions, "truth"> {
   truth?: string;
 }
 
-/** How a numeric column becomes a feature: fill, normalise, log, then `(x − centre) / spread`, or 0 if `spread` is. */
-export interface NumberStep {
-  /** What stands in for a missing value, under `missing: "mean"` and in a row's total. */
-  mean: number;
-  /** Values that mean "missing", such as −999. */
-  codes?: number[];
-  /** `true` is log2(1 + x). */
-  log?: boolean | Logarithm;
-  /** It counts toward a row's total, but is no feature. */
-  unused?: boolean;
-  scaling?: { centre: number; spread: number };
-}
-
-/** log2(offset + x), of x raised to at least `floor`. */
-export interface Logarithm {
-  offset: number;
-  floor: number;
-}
-
-/** How a categorical column becomes a feature per level: `weight` for the row's level, 0 for the rest. */
-export interface CategoryStep {
-  levels: string[];
-  /** Per level, its share of the rows, which stands in for a missing value. */
-  shares: number[];
-  weight: number;
-}
-
-/** A step on the whole matrix of features. The arrays are little-endian bytes in base64. */
-export type MatrixStep = Components | { step: "centre-rows" | "unit-rows" | "square" };
-
-export interface Components {
-  step: "components";
-  /** Per feature, in f64. */
-  centre: string;
-  /** Per component, its weight on each feature, in f32. */
-  axes: string;
-}
-
-/** A step that was taken, and why. */
-export interface PreparationStep {
-  /** The option that holds its setting, or `centreRows`, which has none. */
-  step: string;
-  reason: string;
-  /** Whether `prepare: "auto"` decided on it. */
-  automatic: boolean;
-}
-
-/** The fitted steps from a file's columns to features, as plain JSON, so that new rows can repeat them. */
+/** What is fitted from a file's columns to features, so that new rows can repeat it. */
 export interface Recipe {
-  /** The columns that new rows must have. */
+  /** The columns that new rows must have, and how each becomes numbers. */
   inputs: string[];
-  /** Per input, its step. */
-  steps: (NumberStep | CategoryStep)[];
-  /** Under `normalise: "total"`, what each row's numbers are made to add up to. */
-  total?: number;
-  /** Under `missing: "auto"`, the points that fill a row's gaps, as f64 in base64. */
-  donors?: string;
-  /** The steps that follow, in order. */
-  matrixSteps?: MatrixStep[];
+  encodings: Encoding[];
+  steps: Fitted[];
   /** For matching where either side has no names: how many columns there were, and each input's place. */
   layout: { named: boolean; width: number; places: number[] };
+  /** How many more tables were joined to the first. */
+  joined?: number;
   /** The table options that shaped the features, as used. */
   settings: TableSettings;
 }
 
+/** An input column behind some features. `factors` are what normalising multiplied each of its values by. */
+export type Original = Column & { encoding: Encoding; factors?: Float64Array };
+
 /** A table that is ready to cluster. It holds plain data only, so it can be posted to a worker. */
-export interface Table {
-  /** `rows × columns` features, row by row, after every table option. */
-  data: Float64Array;
-  rows: number;
-  columns: number;
+export interface Table extends Matrix {
   /** Per column of `data`, its name. */
   features: string[];
-  /** The features before the steps on the whole matrix; null if there were none. */
+  /** The features before principal components and the correction of batches; null if there were none. */
   unreduced: (Matrix & { features: string[] }) | null;
   /** With `defers`: the principal components that `data` has yet to be placed on, and the steps after that. */
-  pending?: { components: Components; after: MatrixStep[] };
+  pending?: Fitted[];
+  /** The batches whose differences are yet to be removed, which takes a back end. */
+  batches?: Batches;
   /** For features that came without their recipe: whether it compared rows by their angle. */
   angular?: boolean;
   /** With `fromLabels`: the columns, each numbered from 0 by first appearance. There are then no features. */
@@ -106,15 +61,15 @@ export interface Table {
   names: string[] | null;
   /** Per row of `data`, its known class. */
   truth: Label[] | null;
-  /** The input columns behind the features; null where `data` holds them unchanged. */
-  originals: Column[] | null;
-  /** Where only some columns of a sparse matrix were chosen: all of it, so that others can be. */
-  sparse?: Sparse;
+  /** The input columns behind the features; null where the features equal them. */
+  originals: Original[] | null;
   /** Columns that are not features: annotations, the truth, and those that were left out. */
   others: Column[];
   /** The names among `others` of the columns that `holdOut` asked for, in that order. */
   heldOut?: string[];
   recipe: Recipe;
+  /** The other kinds of values that these could plausibly be. */
+  rivals: Kind[];
   /** The rows of `data` that `prepare: "auto"` found far from all others, and fitted no step to. */
   outliers: number[];
   /** The options that it was read with, as they were given, where a flag could give them. */
@@ -126,14 +81,33 @@ export interface Table {
   messages: Message[];
 }
 
-/** What the library accepts as data: rows as arrays or objects, a flat matrix (row by row), or `readTable`'s result. */
-export type Rows = readonly (ArrayLike<Value> | object)[] | FlatMatrix | Table;
+/** What was read, before any of it is prepared. It is plain data, and preparation never changes it. */
+export interface Source {
+  frame: Frame;
+  annotations: Frame | null;
+  /** The tables that `join` names. */
+  joined: Frame[];
+  /** The options that it was read with. The files among them are reduced to their names. */
+  options: ReadOptions;
+}
 
-/** What `readTable` gives: a table with its messages as sentences. */
-export interface ReadTable extends Table {
+/** What `readTable` gives. The features, and what is said of them, are made when they are first read. */
+export interface ReadTable
+  extends Pick<
+    Table,
+    "data" | "rows" | "columns" | "features" | "names" | "inputRows" | "kept" | "truth" | "messages"
+  > {
   notes: string[];
   warnings: string[];
+  /** What `cluster` and the other calls prepare. */
+  source: Source;
 }
+
+/** One table, as the library accepts it: rows as arrays or objects, a flat matrix (row by row), or `readTable`'s result. */
+export type Layer = readonly (ArrayLike<Value> | object)[] | FlatMatrix | Pick<ReadTable, "source">;
+
+/** What the library accepts as data: a table, or a list of tables about the same rows. */
+export type Rows = Layer | readonly Layer[];
 
 /** What the library and the commands can ask of preparation besides the table options. */
 export interface PrepareOptions extends ReadOptions {
@@ -142,6 +116,8 @@ export interface PrepareOptions extends ReadOptions {
   fromLabels?: boolean;
   /** Leaves the projection on principal components to the caller, who has a back end for it. */
   defers?: boolean;
+  /** Takes the values as of this kind, whatever they look like. */
+  kind?: Kind;
   /** What the table is for, which sets the defaults: `auto` prepares it, and `later` only puts up with gaps. */
   method?: "auto" | "paper" | "later";
 }

@@ -1,162 +1,100 @@
-import { toText } from "../core/messages.ts";
-import type { Label } from "../core/partition.ts";
-import { checkOptions, omit, pick } from "../options/sets.ts";
-import { FEATURES, option, PREPARATION } from "../options/table.ts";
-import { frameOfMatrix, frameOfRows } from "../read/arrays.ts";
-import type { Frame, FrameColumn } from "../read/frame.ts";
-import { makeFrame } from "../read/frame.ts";
-import { excludedColumn, findColumn, NameIndex } from "../read/names.ts";
-import { asideNames, type FeatureOptions } from "../read/options.ts";
+// The library's input as a source, and a source as a table.
+import { inputError } from "../core/messages.ts";
+import { checkOptions, firstChanged, omit, pick } from "../options/sets.ts";
+import { FEATURES, FILE } from "../options/table.ts";
+import { type FlatMatrix, frameOfRows } from "../read/arrays.ts";
+import { isList, isRecord } from "../read/formats/fields.ts";
+import { NameIndex } from "../read/names.ts";
+import type { FeatureOptions } from "../read/options.ts";
 import { refuseThousands } from "../read/thousands.ts";
-import type { Column } from "../read/values.ts";
-import { keep, toLabels } from "../read/values.ts";
-import { withMethod } from "./plan.ts";
-import { prepare } from "./prepare.ts";
-import { truthLabels } from "./roles.ts";
-import type { PrepareOptions, Rows, Table } from "./table.ts";
+import { choose, complete } from "./prepare.ts";
+import type { Layer, PrepareOptions, Rows, Source, Table } from "./table.ts";
 
 /** The feature options of a call, among its others. With a `recipe`, its fitted steps are repeated instead. */
 export type ToTableOptions = FeatureOptions &
-  Pick<PrepareOptions, "recipe" | "fromLabels" | "method" | "defers">;
+  Pick<PrepareOptions, "recipe" | "fromLabels" | "method" | "defers" | "kind">;
 
-const STEPS = Object.keys(PREPARATION) as (keyof typeof PREPARATION)[];
+/** One of a list of tables may have been read with the other options, which only set columns aside. */
+const SHAPING = omit(FEATURES, "truth", "exclude", "describe");
 
-/** Columns that another language has parsed. The package's own calls take them in place of rows. */
-export class Parsed {
-  readonly frame: Frame;
-
-  constructor(frame: Frame) {
-    this.frame = frame;
-  }
+function wasRead(input: unknown): input is { source: Source } {
+  return Array.isArray((input as { source?: Source } | null)?.source?.joined);
 }
 
-export function isTable(input: Rows): input is Table {
-  return typeof input === "object" && input !== null && "recipe" in input && "others" in input;
+function isTable(input: unknown): input is Layer {
+  if (Array.isArray(input)) return isList(input[0]) || isRecord(input[0]);
+  const { data, rows, columns } = (input ?? {}) as FlatMatrix;
+  return wasRead(input) || (isList(data) && data.length === rows * columns);
 }
 
-/** Per row of a table's data, its class. */
-function truthOf(table: Table, truth: FeatureOptions["truth"]): Label[] | null {
-  if (truth === undefined) return table.truth;
-  if (truth === table.recipe.settings.truth) return table.truth;
-  if (typeof truth === "string") return toLabels(findColumn(table.others, truth, option("truth")));
-  return keep(truthLabels(truth, table.inputRows), table.kept);
+function sourceOfLayer(input: Layer, options: FeatureOptions): Source {
+  if (wasRead(input)) return input.source;
+  const frame = frameOfRows(input, options);
+  refuseThousands(frame, options);
+  const { truth } = input as FlatMatrix;
+  return { frame, annotations: null, joined: [], options: truth ? { truth } : {} };
 }
 
-function frameColumn({ name, kind, values }: Column): FrameColumn {
-  if (kind === "number") return { name, unnamed: false, numbers: values, texts: null };
-  const numbers = new Float64Array(values.length).fill(Number.NaN);
-  return { name, unnamed: false, numbers, texts: values.map((value) => value ?? undefined), literal: true };
-}
-
-/** The columns that a table was made from, for its kept rows. */
-function frameOfTable(table: Table): Frame {
-  const { rows, kept, names, originals, others, recipe, sparse } = table;
-  const inputs = sparse
-    ? []
-    : (originals?.map(frameColumn) ?? frameOfMatrix(table.unreduced ?? table).columns);
-  const { id } = recipe.settings;
-  const named: Column[] = id && names ? [{ name: id, kind: "text", values: keep(names, kept) }] : [];
-  // A sparse matrix still holds those of its columns that were set aside.
-  const held = new Set(asideNames(recipe.settings).filter((name) => sparse?.names.includes(name)));
-  const described = [...others.filter(({ name }) => !held.has(name)), ...named].map((column) => ({
-    ...frameColumn(column),
-    role: column.kind === "text" ? ("labels" as const) : ("annotation" as const),
-  }));
-  const place = (row: number): string => `row ${(kept?.[row] ?? row) + 1}`;
-  return makeFrame(rows, [...inputs, ...described], {
-    named: recipe.layout.named,
-    allFeatures: true,
-    sparse,
-    excluded: recipe.settings.exclude?.filter((name) => !held.has(name)) ?? [],
-    place,
-  });
-}
-
-/** Prepares a table's own input columns again, with `options` over the ones that it was read with. */
-function redo(table: Table, options: ToTableOptions): Table {
-  const { inputs, settings } = table.recipe;
-  const among = (names?: readonly string[]): string[] | undefined =>
-    names?.filter((name) => inputs.includes(name));
-  const picked = { columns: table.sparse ? settings.columns : inputs };
-  const earlier = { ...table.asked, ...picked };
-  const survival = options.survival ?? (table.given.survival && (settings.survival ?? ["none"]));
-  const exclude = [...(settings.exclude ?? []), ...(options.exclude ?? [])];
-  const hidden = new NameIndex(exclude);
-  const describe = [
-    ...(settings.describe ?? []).filter((name) => hidden.indexOf(name) < 0),
-    ...(options.describe ?? []),
-  ];
-  const named = {
-    logColumns: table.asked.logColumns && among(settings.logColumns),
-    categorical: among(settings.categorical),
-  };
-  const truth =
-    typeof options.truth === "string" && options.truth !== settings.truth
-      ? options.truth
-      : (truthOf(table, options.truth) ?? undefined);
-  const own = options.recipe
-    ? { ...options, columns: picked.columns }
-    : { ...earlier, ...named, ...options, exclude, describe, survival, truth };
-  const next = prepare(frameOfTable(table), null, own);
-  const kept = next.kept?.map((row) => table.kept?.[row] ?? row) ?? table.kept;
-  const { columns, ...used } = next.recipe.settings;
-  const hidesNames = [used, options.recipe?.settings].some((each) =>
-    each?.exclude?.includes(settings.id ?? ""),
-  );
-  const replaced = [
-    "logColumns",
-    "describe",
-    "survival",
-    ...STEPS,
-    ...(hidesNames ? (["id"] as const) : []),
-  ] as const;
-  const merged = { ...omit(settings, ...replaced), ...used, ...(options.columns && { columns }) };
-  // Advice on scale and skew has been given again where it still holds, and a recipe names its own columns.
-  const stale = ["uneven-features", ...(options.recipe ? ["doubtful-column"] : [])];
-  const said = table.messages.filter(
-    ({ code, options }) => !stale.includes(code) && !(code === "layout" && options.includes("distance")),
-  );
-  const texts = new Set(said.map((message) => toText(message)));
+/** Checks the library's input. A list of tables is joined. */
+export function toSource(input: Rows, callOptions: FeatureOptions = {}): Source {
+  const options = checkOptions(pick(callOptions, FEATURES), FEATURES);
+  if (!Array.isArray(input) || input.length === 0 || !input.every(isTable))
+    return sourceOfLayer(input as Layer, options);
+  const [first, ...rest] = input.map((layer) => sourceOfLayer(layer, options));
+  const shaping = [first, ...rest].map((own) => firstChanged(own.options, SHAPING)).find(Boolean);
+  if (shaping && rest.length > 0)
+    throw inputError(
+      "conflicting-options",
+    )`One of the tables was read with ${shaping}. Give it to this call, where it holds for all.`;
   return {
-    ...next,
-    inputRows: table.inputRows,
-    kept,
-    names: hidesNames ? null : table.names,
-    given: table.given,
-    others: next.others.filter(({ name }) => name !== settings.id),
-    recipe: options.recipe ?? { ...next.recipe, settings: merged },
-    messages: [...said, ...next.messages.slice(1).filter((message) => !texts.has(toText(message)))],
+    frame: first.frame,
+    annotations: [first, ...rest].find(({ annotations }) => annotations)?.annotations ?? null,
+    joined: [...first.joined, ...rest.flatMap(({ frame, joined }) => [frame, ...joined])],
+    options: rest.reduce(
+      (all, { options: { truth, exclude, describe } }) =>
+        merge(all, { truth: all.truth ?? truth, exclude, describe }),
+      first.options,
+    ),
   };
 }
 
-/** Checks the library's input and applies the feature options to it. A table that needs none is not copied. */
-export function toTable(input: Rows, callOptions: ToTableOptions = {}): Table {
-  const { truth, ...shaping } = checkOptions(pick(callOptions, FEATURES), FEATURES);
-  const { recipe, fromLabels, method, defers } = callOptions;
-  if (!isTable(input)) {
-    const frame = input instanceof Parsed ? input.frame : frameOfRows(input, shaping);
-    if (!(input instanceof Parsed)) refuseThousands(frame, shaping);
-    const known = truth ?? (Array.isArray(input) ? undefined : (input as Table).truth) ?? undefined;
-    return prepare(frame, null, { ...shaping, truth: known, recipe, fromLabels, method, defers });
-  }
-  const settings: Record<string, unknown> = { log: false, ...input.recipe.settings };
-  const { prepare: prepares, missing } = withMethod({ ...input.asked, ...shaping, method });
-  const isAsRead = Object.entries({ ...shaping, ...(method && { prepare: prepares, missing }) }).every(
-    ([name, value]) => JSON.stringify(value) === JSON.stringify(settings[name]),
-  );
-  const {
-    inputs,
-    settings: { exclude = [], truth: known },
-  } = input.recipe;
-  for (const [by, names] of [
-    ["truth", truth === known ? [] : [truth]],
-    ["describe", shaping.describe ?? []],
-  ] as const) {
-    const gone = exclude.find((name) => names.some((other) => other === name));
-    if (gone !== undefined) throw excludedColumn(gone, option(by));
-  }
-  const takesFeature = typeof truth === "string" && inputs.includes(truth);
-  if (recipe ? recipe !== input.recipe : !isAsRead || input.sparse || takesFeature || fromLabels)
-    return redo(input, { ...shaping, truth, recipe, fromLabels, method, defers });
-  return truth === undefined ? input : { ...input, truth: truthOf(input, truth) };
+/** `later` options go over those that a table was `read` with, except that both set columns aside. */
+function merge(read: PrepareOptions, later: PrepareOptions): PrepareOptions {
+  const merged = {
+    ...read,
+    ...Object.fromEntries(Object.entries(later).filter(([, value]) => value !== undefined)),
+  };
+  const exclude = [...new Set([...(read.exclude ?? []), ...(later.exclude ?? [])])];
+  const hidden = new NameIndex(exclude);
+  const classes = typeof read.truth === "string" && merged.truth !== read.truth ? [read.truth] : [];
+  const earlier = [...(read.describe ?? []), ...classes].filter((name) => hidden.indexOf(name) < 0);
+  const describe = [...new Set([...earlier, ...(later.describe ?? [])])];
+  return { ...merged, ...(exclude.length > 0 && { exclude }), ...(describe.length > 0 && { describe }) };
+}
+
+/** The table of a source, by the options that it was read with and by a call's. */
+export function prepare(source: Source, callOptions: ToTableOptions = {}): Table {
+  const { recipe, fromLabels, method, defers, kind } = callOptions;
+  const own = {
+    ...checkOptions(pick(callOptions, FEATURES), FEATURES),
+    recipe,
+    fromLabels,
+    method,
+    defers,
+    kind,
+  };
+  const { truth, columns, exclude, describe, missing } = source.options;
+  const placing = {
+    ...pick(source.options, FILE),
+    truth,
+    columns,
+    exclude,
+    describe,
+    ...((missing === "drop" || missing === "mean") && { missing }),
+  };
+  return complete(choose(source, merge(recipe ? placing : source.options, own)));
+}
+
+export function toTable(input: Rows, options: ToTableOptions = {}): Table {
+  return prepare(toSource(input, options), options);
 }

@@ -20,6 +20,10 @@ export interface FrameColumn {
   role?: "annotation" | "category" | "labels" | "rest";
   /** Whether the format has a mark of its own for a missing value, so that a level may be called "NA" or "null". */
   literal?: boolean;
+  /** Of an ordered factor: its levels, from the lowest. */
+  order?: string[];
+  /** Where tables were joined: which of them it is from, counting from 0. */
+  layer?: number;
   /** Of a file's plain numbers. */
   spellings?: Spellings;
 }
@@ -37,7 +41,7 @@ export interface ItemField {
   values: Map<string, string>;
 }
 
-/** A file of any format, parsed. */
+/** A file of any format, parsed. It is plain data, so it can be posted to a worker. */
 export interface Frame {
   rows: number;
   columns: FrameColumn[];
@@ -54,8 +58,8 @@ export interface Frame {
   sparse?: Sparse;
   /** Where the format has items as columns: the fields that describe them. */
   itemFields?: ItemField[];
-  /** Where a row is in the file, for a message: "row 4 (line 5)". */
-  place: (row: number) => string;
+  /** Per row, where it is in the file: the number of its line, or the name of its column. */
+  origins?: { noun: string; values: ArrayLike<number | string> };
   /** The columns that an option has taken out already, as before the frame was transposed. */
   excluded: string[];
   /** A workbook's sheets. */
@@ -78,7 +82,6 @@ export function makeFrame(rows: number, columns: FrameColumn[], details: Partial
     allFeatures: false,
     style: { decimal: ".", settled: false },
     gaps: [],
-    place: (row) => `row ${row + 1}`,
     excluded: [],
     sheets: [],
     messages: [],

@@ -1,4 +1,5 @@
 // Rows that are no items leave the frame, and come back as null labels.
+import { quote } from "../core/format.ts";
 import { rangeGroup } from "../core/partition.ts";
 import type { Frame, FrameColumn, Gap } from "./frame.ts";
 
@@ -9,6 +10,13 @@ export function itemPlaces({ rows, gaps }: Pick<Frame, "rows" | "gaps">): Uint32
     while (gaps[passed]?.at === row + passed) passed++;
     return row + passed;
   });
+}
+
+/** Where a row is in the file, for a message: "row 4 (line 5)". */
+export function placeOf(frame: Frame, row: number): string {
+  const origin = frame.origins?.values[row];
+  const shown = typeof origin === "string" ? quote(origin) : origin;
+  return `row ${itemPlaces(frame)[row] + 1}${shown === undefined ? "" : ` (${frame.origins?.noun} ${shown})`}`;
 }
 
 /** The items' names, with those of the gaps between them. */
@@ -35,6 +43,9 @@ export function withoutRows(frame: Frame, names: Map<number, string>): Frame {
     rows: kept.length,
     columns: frame.columns.map(shorten),
     gaps: gaps.filter(({ at }) => at < places[kept[kept.length - 1]]).sort((a, b) => a.at - b.at),
-    place: (row) => frame.place(kept[row]),
+    origins: frame.origins && {
+      ...frame.origins,
+      values: Array.from(kept, (row) => frame.origins?.values[row] ?? ""),
+    },
   };
 }

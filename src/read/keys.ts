@@ -10,11 +10,26 @@ const ITEM =
   "row|record|case|obs(?:ervation)?|subject|participant|respondent|patient|customer|client|user|sample|item|account|order|entry";
 /** These name a key only over values that tell the rows apart. */
 const MAYBE_ID = new RegExp(
-  `(?:^| )(?:key|no|nr|num|number|code|serial|ref|#)$|^(?:${ITEM}|index|name|seq|s n)$|^(?:${ITEM}|product|store|gene) ?(?:id|index|key|no|num|number)$`,
+  `(?:^| )(?:key|code|serial|ref|#)$|^(?:${ITEM}|index|name|seq|s n|nr|number)$|(?:^| )(?:${ITEM}|product|store|gene|invoice|ticket|serial) ?(?:id|index|key|no|nr|num|number)$`,
 );
-const CODE = /(?:^| )(?:date|time ?stamp|zip(?: ?code)?|post(?:al)? ?code|(?:tele)?phone(?: number)?)$/;
-const CLASS =
-  /(?:^| )(?:class(?:es)?|labels?|clusters?|category|species|type|group)$|^(?:target|truth|ground truth|outcome|diagnosis|cultivar|variety|batch|leiden|louvain|k ?means|y true)$/;
+/** A Reynolds number is a measurement, so these also need values that were handed out: in order, or evenly. */
+const NUMBERED = /(?:^| )(?:no|nr|num|number)$/;
+/** Names of codes, and the values that such a code can have. Dates are spreadsheets' days, years, 20250131 or seconds. */
+const CODES: [RegExp, (value: number) => boolean][] = [
+  [
+    /(?:^| )(?<!\b(?:to|by|per|since) )(?:date|time ?stamp)$/,
+    (value) => (value > 10_000 && value < 80_000) || value > 1e7 || (value % 1 === 0 && value > 1800),
+  ],
+  [/(?:^| )(?:zip(?: ?code)?|post(?:al)? ?code)$/, (value) => value % 1 === 0 && value >= 100],
+  [/(?:^| )(?:tele)?phone(?: number)?$/, (value) => value % 1 === 0 && value >= 1e5],
+];
+const KNOWN_CLASS =
+  /(?:^| )(?:class(?:es)?|labels?|clusters?|species|cell ?type)$|^(?:category|type|group|target|truth|ground truth|outcome|diagnosis|cultivar|variety|batch|leiden|louvain|k ?means|y true)$/;
+/** A payment type or an age group is a category like any other. */
+const CATEGORY = /(?:^| )(?:category|type|group)$/;
+/** Where and when rows were measured, as opposed to what they are. */
+const BATCH =
+  /(?:^| )(?:batch|sample|donor|plate|site|patient|subject|individual|library|lane|run|chip|study|cohort|cent(?:er|re)|lab|data ?set|experiment|replicate|platform|protocol|orig ident)(?: ?(?:id|name|no|number))?$/;
 const CLOCK_TIME =
   /(?:^| )(?:clock|stamp|timestamp|start|end|arrival|departure|created|sunrise|sunset|of day|at)(?: time)?$/;
 const AMOUNT =
@@ -54,18 +69,27 @@ function areCounted(values: Float64Array, sorted: Float64Array, isFirst: boolean
   return length ** 2 / (2 * slots) >= EXPECTED_TIES;
 }
 
+function areEven(sorted: Float64Array): boolean {
+  const [last, span] = [sorted.length - 1, sorted[sorted.length - 1] - sorted[0]];
+  return sorted.every(
+    (value, at) => Math.abs((value - sorted[0]) / span - at / last) < 1.8 / Math.sqrt(last + 1),
+  );
+}
+
+function isRising(values: Float64Array): boolean {
+  return values.every((value, row) => row === 0 || value >= values[row - 1]);
+}
+
 /** Whether distinct whole numbers look drawn at random among those of `digits` or more, all of one length. */
 function areDrawn(sorted: Float64Array, digits: number): boolean {
   const { length } = sorted;
   const [least, most] = [sorted[0], sorted[length - 1]];
-  const isEven = (value: number, at: number): boolean =>
-    Math.abs((value - least) / (most - least) - at / (length - 1)) < 1.8 / Math.sqrt(length);
   return (
     length >= 10 &&
     least >= 10 ** (digits - 1) &&
     String(most).length - String(least).length <= (digits > 6 || most < 10 * least ? 0 : 1) &&
     sorted.some((value) => value % 5 !== 0) &&
-    sorted.every(isEven)
+    areEven(sorted)
   );
 }
 
@@ -77,7 +101,15 @@ function isClockTime(words: string, values: Float64Array, { columns }: Frame): b
 }
 
 export function namesClass({ name }: { name: string }): boolean {
-  return CLASS.test(wordsOf(name));
+  return KNOWN_CLASS.test(wordsOf(name));
+}
+
+export function namesCategory({ name }: { name: string }): boolean {
+  return namesClass({ name }) || CATEGORY.test(wordsOf(name));
+}
+
+export function namesBatch({ name }: { name: string }): boolean {
+  return BATCH.test(wordsOf(name));
 }
 
 /** Whether no two rows share a value, and none lacks one. */
@@ -99,9 +131,19 @@ export function keyKind(frame: Frame, at: number): KeyKind | null {
   const words = wordsOf(column.name);
   const { values, units } = survey(column, frame.style);
   if (units.has(DURATION)) return isClockTime(words, values, frame) ? "code" : null;
-  if (CODE.test(words) || UNASSIGNED.test(column.name)) return "code";
+  // The clock of an instrument, such as a cytometer's, rises from row to row.
+  const isClock =
+    /^time(?: ?stamp)?$/.test(words) && columns.length > 4 && values.length > 50 && isRising(values);
+  const isCode = CODES.some(
+    ([name, fits]) => name.test(words) && values.every((value) => !value || fits(value)),
+  );
+  if (isClock || isCode || UNASSIGNED.test(column.name)) return "code";
   const isIndex = frame.named && columns.slice(0, at + 1).every(({ unnamed }) => unnamed);
-  const isNamed = isIndex || words === "y" || [ID, MAYBE_ID, CLASS].some((pattern) => pattern.test(words));
+  const isNamed =
+    isIndex ||
+    words === "y" ||
+    namesCategory(column) ||
+    [ID, MAYBE_ID, NUMBERED].some((pattern) => pattern.test(words));
   const first = values.subarray(0, 500).filter((value) => !Number.isNaN(value));
   if (!isNamed && new Set(first).size < first.length) return null;
   if (values.some((value) => Math.floor(value) < value)) return null;
@@ -110,9 +152,11 @@ export function keyKind(frame: Frame, at: number): KeyKind | null {
   const sorted = known.slice().sort();
   const levels = sorted.filter((value, rank) => value !== sorted[rank - 1]).length;
   const isClass =
-    CLASS.test(words) || (words === "y" && levels <= 20 && !columns.some(({ name }) => /^x$/i.test(name)));
+    namesCategory(column) ||
+    (words === "y" && levels <= 20 && !columns.some(({ name }) => /^x$/i.test(name)));
   if (isClass && levels <= MOST_CLASSES) return "class";
-  if (MAYBE_ID.test(words) && levels >= 0.95 * sorted.length) return "key";
+  const isNumbered = NUMBERED.test(words) && (isRising(known) || areEven(sorted));
+  if ((MAYBE_ID.test(words) || isNumbered) && levels >= 0.95 * sorted.length) return "key";
   if (levels < sorted.length || (units.size > 0 && !units.has(""))) return null;
   const hasZeros = column.texts?.some((text) => text !== undefined && /^0\d{3}/.test(text));
   const isKey =

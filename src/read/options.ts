@@ -20,8 +20,22 @@ export interface ReadOptions extends TableOptions {
 }
 
 /** The columns whose cells the options take as labels, whatever they look like. */
-export function labelNames({ id, truth, categorical = [], holdOut = [] }: ReadOptions): string[] {
-  return [id, truth, ...categorical, ...holdOut].filter((name) => typeof name === "string");
+export function labelNames({
+  id,
+  truth,
+  batch,
+  categorical = [],
+  ordered = {},
+  holdOut = [],
+}: ReadOptions): string[] {
+  return [
+    id,
+    truth,
+    batch === "none" ? undefined : batch,
+    ...categorical,
+    ...Object.keys(ordered),
+    ...holdOut,
+  ].filter((name) => typeof name === "string");
 }
 
 /** The columns that the options keep from being features, labels aside. */

@@ -1,10 +1,12 @@
 // Whether a column's decimal marks may group thousands, as in 1.399 beside 850. The first rows of a sorted file do not
 // show that, so all of a column is judged.
+
 import { quote } from "../core/format.ts";
 import { inputError } from "../core/messages.ts";
 import { option } from "../options/table.ts";
 import { isCurrency, SPELLING, type Spellings, spellingOf } from "./cells.ts";
 import { cellText, type Frame, type FrameColumn } from "./frame.ts";
+import { placeOf } from "./gaps.ts";
 import { NameIndex } from "./names.ts";
 import { labelNames, type ReadOptions } from "./options.ts";
 import { isNumeric, survey } from "./values.ts";
@@ -62,7 +64,7 @@ export function refuseThousands(frame: Frame, options: ReadOptions): void {
   const shown = column.texts?.[row] ?? values[row].toFixed(3).replace(".", style.decimal);
   throw inputError(
     "ambiguous-file",
-  )`${quote(shown)} in ${frame.place(row)}, column ${quote(column.name)}, could
+  )`${quote(shown)} in ${placeOf(frame, row)}, column ${quote(column.name)}, could
     have a decimal mark or a thousands separator. Give ${option("decimal", style.decimal === "." ? "," : ".")} if it
     is thousands, or ${option("decimal", style.decimal)} if not. Or write the numbers without separators.`;
 }

@@ -1,4 +1,4 @@
-import { listNames, quote } from "../core/format.ts";
+import { listNames } from "../core/format.ts";
 import { inputError, note } from "../core/messages.ts";
 import { option } from "../options/table.ts";
 import { allocateColumns, columnOf, type Frame, type FrameColumn, makeFrame, setText } from "./frame.ts";
@@ -76,9 +76,9 @@ export function transpose(frame: Frame, { id, exclude = [], describe = [] }: Rea
   const left = rest.filter((column) => !kept.has(column)).map(({ name }) => name);
   if (left.length > 0)
     messages.push(note`Left out ${listNames(left)} before transposing, as descriptions of the features.`);
-  const place = (row: number): string => `row ${row + 1} (the file's column ${quote(itemNames[row])})`;
+  const origins = { noun: "the file's column", values: itemNames };
   const gone = frame.columns.filter((column) => excluded.has(column)).map(({ name }) => name);
-  const details = { named: Boolean(heading), indexed: frame.named, style, place, sheets, messages };
+  const details = { named: Boolean(heading), indexed: frame.named, style, origins, sheets, messages };
   return makeFrame(items.length, columns, { ...details, excluded: gone });
 }
 

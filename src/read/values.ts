@@ -7,14 +7,20 @@ import {
   type NumberStyle,
   readAmount,
 } from "./cells.ts";
+import { readDates } from "./dates.ts";
 import { cellText, type FrameColumn } from "./frame.ts";
 import { levelKey } from "./names.ts";
 import { quantityReader } from "./quantities.ts";
 
 /** A column in the user's own units, one value per kept row. A missing value is NaN or null. */
 export type Column =
-  | { name: string; kind: "number"; values: Float64Array }
-  | { name: string; kind: "text"; values: (string | null)[] };
+  | {
+      name: string;
+      kind: "number";
+      values: Float64Array /** Whether they are days since 1970. */;
+      dates?: boolean;
+    }
+  | { name: string; kind: "text"; values: (string | null)[]; dates?: boolean };
 
 /** What a column holds. Rows are −1 where there is no such cell. */
 export interface Survey {
@@ -32,6 +38,7 @@ export interface Survey {
 }
 
 const surveys = new WeakMap<FrameColumn, Survey>();
+const spelled = new WeakMap<FrameColumn, (string | null)[]>();
 
 function readCells({ numbers, texts }: FrameColumn, read: (text: string) => Amount | null): Survey {
   const found: Survey = {
@@ -107,6 +114,11 @@ export function labelTexts(column: FrameColumn): (string | null)[] {
 
 /** A column's cells as levels. Those that differ only in case, spaces or Unicode's forms get their commonest spelling. */
 export function levelTexts(column: FrameColumn): (string | null)[] {
+  if (!spelled.has(column)) spelled.set(column, respell(column));
+  return spelled.get(column) as (string | null)[];
+}
+
+function respell(column: FrameColumn): (string | null)[] {
   const labels = labelTexts(column);
   const uses = new Map<string, number>();
   for (const label of labels) if (label !== null) uses.set(label, (uses.get(label) ?? 0) + 1);
@@ -121,7 +133,7 @@ export function levelTexts(column: FrameColumn): (string | null)[] {
   return usual.size === uses.size ? labels : labels.map((label) => spellings.get(label) ?? null);
 }
 
-/** A column that is not a feature: numbers if every value is one, and text otherwise. */
+/** A column that is not a feature: numbers or dates if every value is one, and text otherwise. */
 export function toColumn(column: FrameColumn, style: NumberStyle, use?: "classes" | "clustering"): Column {
   const { name, texts } = column;
   const { values, numbers, texts: words, units } = survey(column, style);
@@ -131,6 +143,8 @@ export function toColumn(column: FrameColumn, style: NumberStyle, use?: "classes
   const isNumber = numbers > 0 && words === 0 && units.size < 2 && !(use && texts?.some(isSpelled));
   if (isNumber && column.role !== "category" && column.role !== "labels")
     return { name, kind: "number", values: values.slice() };
+  const [dated, rival] = use ? [] : readDates(column);
+  if (dated && !rival) return { name, kind: "number", values: dated.days, dates: true };
   // A program that names clusters "a" and "A" means two.
   return { name, kind: "text", values: (use === "clustering" ? labelTexts : levelTexts)(column) };
 }

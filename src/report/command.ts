@@ -29,6 +29,7 @@ export function originOf(
   if (!result.given) return { ...files };
   const given = { ...result.given, ...asGiven(reading) };
   if (typeof given.annotations === "string") given.annotations = withoutRoot(given.annotations);
+  if (Array.isArray(given.join)) given.join = given.join.map(withoutRoot);
   if (typeof given.header === "boolean") given.header = given.header ? "yes" : "no";
   return { ...files, given };
 }
@@ -36,9 +37,13 @@ export function originOf(
 function flagsOf(option: string, value: unknown): string[] {
   const values = [value].flat();
   const flag = asFlag({ option, values: [] });
+  const entry = (CLUSTER as OptionSet)[option];
+  if (entry?.syntax === "pairs") {
+    const pairs = Object.entries(entry.accept(value, { option, values: [] }) as object);
+    return pairs.flatMap((pair) => [flag, shellWord(pair.join("="))]);
+  }
   if (typeof values[0] !== "boolean") return values.length > 0 ? [flag, shellWord(values.join(","))] : [];
-  const hasOpposite = (CLUSTER as OptionSet)[option]?.opposite;
-  return values.flatMap((isOn) => (isOn ? flag : hasOpposite ? flag.replace("--", "--no-") : []));
+  return values.flatMap((isOn) => (isOn ? flag : entry?.opposite ? flag.replace("--", "--no-") : []));
 }
 
 export function commandLine(command: string, { files = ["FILE"], given = {} }: Origin): string {
@@ -51,7 +56,17 @@ export function commandLine(command: string, { files = ["FILE"], given = {} }: O
 export function repeatBlock(command: string, origin: Origin, used: object, lead = ""): Block {
   if (!origin.given) {
     const rows = Object.entries(used).flatMap(([name, value]) =>
-      value === null ? [] : [[name, [value].flat().join(", ")]],
+      value === null
+        ? []
+        : [
+            [
+              name,
+              (value.constructor === Object
+                ? Object.entries(value).map((pair) => pair.join("="))
+                : [value].flat()
+              ).join(", "),
+            ],
+          ],
     );
     return { title: "As used", caption: lead || undefined, narrow: true, header: ["Option", "Value"], rows };
   }

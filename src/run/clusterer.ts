@@ -12,7 +12,7 @@ export function isAngular({ angular, recipe }: Table): boolean {
 /** Given distances are taken as they are: the features, their principal coordinates, only come near them. */
 function dissimilarityOf(table: Table, fitted: Job["fitted"]): Dissimilarity {
   const { recipe, unreduced, kept } = table;
-  if (!unreduced || recipe.matrixSteps?.[0].step !== "square") return { angular: isAngular(table) };
+  if (!unreduced || !recipe.steps.some(({ step }) => step === "square")) return { angular: isAngular(table) };
   const squareOf = (row: number, other: number): number => {
     const [i, j] = [fitted[row], fitted[other]];
     return unreduced.data[i * unreduced.columns + (kept?.[j] ?? j)];

@@ -14,7 +14,7 @@ import { MAX_ITERATIONS } from "../members/plan.ts";
 import type { Answer } from "../model/confidence.ts";
 import { inputRowsOf, perInputRow } from "../model/input-rows.ts";
 import type { Model } from "../model/model.ts";
-import { storedRecipe, toModel } from "../model/model.ts";
+import { toModel } from "../model/model.ts";
 import { withGiven } from "../options/given.ts";
 import { pick } from "../options/sets.ts";
 import { CLUSTER, LEVELS, METHOD, option } from "../options/table.ts";
@@ -79,8 +79,7 @@ export async function describe(
   const { table, settings, data, conditioning } = job;
   const { members, consensus, choice, answer, levels, outliers, matrix, classifier } = found;
   const k = answer.sizes.length;
-  const model = (): Model | null =>
-    data.columns > 0 ? toModel(classifier(), storedRecipe(table.recipe)) : null;
+  const model = (): Model | null => (data.columns > 0 ? toModel(classifier(), table.recipe) : null);
   const markers = once(() => findMarkers(table, withoutOutliers(answer.labels, outliers), k));
   const makeDetails = planDetails(job, found);
   const describedLevels = once((): LevelDetails[] => {

@@ -40,6 +40,15 @@ export function pickTableRows(table: Table, rows: Uint32Array): Table {
   const { kept, truth, originals, others, unreduced } = table;
   const placeOf = table.outliers.length > 0 ? new Map(Array.from(rows, (row, at) => [row, at])) : null;
   const pick = (column: Column): Column => keepRows(column, rows);
+  const picked = new Map<Float64Array, Float64Array>();
+  const pickFactors = (all: Float64Array): Float64Array | undefined =>
+    (picked.has(all)
+      ? picked
+      : picked.set(
+          all,
+          Float64Array.from(rows, (row) => all[row]),
+        )
+    ).get(all);
   return {
     ...table,
     ...pickRows(table, rows),
@@ -47,7 +56,12 @@ export function pickTableRows(table: Table, rows: Uint32Array): Table {
     kept: kept ? rows.map((row) => kept[row]) : rows,
     truth: truth && keep(truth, rows),
     unreduced: unreduced && { ...unreduced, ...pickRows(unreduced, rows) },
-    originals: originals?.map(pick) ?? null,
+    originals:
+      originals?.map((own) => ({
+        ...pick(own),
+        encoding: own.encoding,
+        factors: own.factors && pickFactors(own.factors),
+      })) ?? null,
     others: others.map(pick),
   };
 }

@@ -49,17 +49,20 @@ export function clustersGrid({ clusters, names }: ClusterResult): Grid {
     ...["cluster", "size", "confidence", "typical_rows", ...(names ? ["typical_names"] : [])],
     ...(clusters[0].jaccard === undefined ? [] : ["jaccard"]),
     ...categories.flatMap((name) => [`commonest_${name}`, `share_${name}`]),
-    ...numeric.map((name) => `mean_${name}`),
+    ...[...numeric, ...Object.keys(clusters[0].dates ?? {})].map((name) => `mean_${name}`),
   ];
-  const lines = clusters.map(({ size, confidence, typicalRows, jaccard, commonest, means }, cluster) => [
-    cluster,
-    size,
-    confidence,
-    typicalRows.map((row) => row + 1).join("; "),
-    ...(names ? [typicalRows.map((row) => names[row]).join("; ")] : []),
-    ...(jaccard === undefined ? [] : [jaccard]),
-    ...categories.flatMap((name) => [commonest[name]?.value, commonest[name]?.share]),
-    ...numeric.map((name) => tidy(means[name])),
-  ]);
+  const lines = clusters.map(
+    ({ size, confidence, typicalRows, jaccard, commonest, means, dates = {} }, cluster) => [
+      cluster,
+      size,
+      confidence,
+      typicalRows.map((row) => row + 1).join("; "),
+      ...(names ? [typicalRows.map((row) => names[row]).join("; ")] : []),
+      ...(jaccard === undefined ? [] : [jaccard]),
+      ...categories.flatMap((name) => [commonest[name]?.value, commonest[name]?.share]),
+      ...numeric.map((name) => tidy(means[name])),
+      ...Object.values(dates),
+    ],
+  );
   return [header, lines];
 }

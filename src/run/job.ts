@@ -1,4 +1,5 @@
 // The end of the prepare stage: which rows are clustered, and the settings that they allow.
+
 import { KINDS } from "../clusterers/kinds.ts";
 import type { Conditioning } from "../core/condition.ts";
 import { condition, findConditioning } from "../core/condition.ts";
@@ -14,6 +15,7 @@ import type { Classes } from "../indices/adjusted-rand.ts";
 import { sortClasses } from "../indices/adjusted-rand.ts";
 import { option } from "../options/table.ts";
 import { findOutliers } from "../prepare/outliers.ts";
+import { ON_COLUMNS } from "../prepare/steps/list.ts";
 import type { Table } from "../prepare/table.ts";
 import { keep } from "../read/values.ts";
 import { clustererOf } from "./clusterer.ts";
@@ -100,8 +102,9 @@ export function withoutRows(job: Job, rows: number[]): Job {
 export function planJob(table: Table, asked: RunSettings, options: ClusterOptions): Job {
   const isAuto = asked.method === "auto";
   // Preparation has looked already, but a step across columns can bring more to light.
-  const { settings, matrixSteps } = table.recipe;
-  const isKnown = settings.prepare === "auto" && !matrixSteps && settings.distance === "euclidean";
+  const { settings, steps } = table.recipe;
+  const isKnown =
+    settings.prepare === "auto" && steps.every(({ step }) => step in ON_COLUMNS || step === "impute");
   const far = new Set(isAuto ? [...table.outliers, ...(isKnown ? [] : findOutliers(table))] : []);
   const size = sampleSize(table.rows, asked);
   const sample = size < table.rows ? new Random(asked.seed, "sample").sample(table.rows, size).sort() : null;

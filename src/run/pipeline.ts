@@ -1,11 +1,12 @@
 // One run, from top to bottom. Each method takes and gives plain data; the back end only computes.
 import type { Workload } from "../backend/cost.ts";
+import { finishTable } from "../backend/finish.ts";
 import { openBackend } from "../backend/select.ts";
 import { Step } from "../core/progress.ts";
 import type { TableSource } from "../core/source.ts";
-import { loadTable } from "../prepare/read-table.ts";
+import { readSource } from "../prepare/read-table.ts";
 import type { Rows, Table } from "../prepare/table.ts";
-import { toTable } from "../prepare/to-table.ts";
+import { prepare, type ToTableOptions, toSource } from "../prepare/to-table.ts";
 import type { TableOptions } from "../read/options.ts";
 import { longRunNotice } from "./cost.ts";
 import { describe } from "./describe.ts";
@@ -14,13 +15,24 @@ import { checkJob, planJob } from "./job.ts";
 import type { ClusterOptions, RunSettings } from "./options.ts";
 import { checkClusterOptions } from "./options.ts";
 import { runPaper } from "./paper.ts";
-import { reduce } from "./reduce.ts";
 import type { Clustering } from "./result.ts";
+import { tryRivals } from "./rivals.ts";
 import { runStages } from "./stages.ts";
 import { workloadOf } from "./workload.ts";
 
-/** A file with the options that say how to read it, or rows that are already in memory. */
-export type RunInput = { file: TableSource; options: TableOptions } | { rows: Rows };
+/** A file with the options that say how to read it, rows that are already in memory, or features that are ready. */
+export type RunInput = { file: TableSource; options: TableOptions } | { rows: Rows } | { table: Table };
+
+/** Reads the input, and gives what prepares it. */
+async function openInput(input: RunInput, options: ClusterOptions): Promise<(own: ToTableOptions) => Table> {
+  if ("table" in input) return () => input.table;
+  if ("rows" in input) {
+    const source = toSource(input.rows, options);
+    return (own) => prepare(source, { ...options, ...own });
+  }
+  const source = await readSource(input.file, { ...input.options, fromLabels: options.fromLabels });
+  return (own) => prepare(source, own);
+}
 
 /** The default method is loaded only when it is used. */
 async function openMethod(workload: Workload, settings: RunSettings): Promise<Method> {
@@ -30,7 +42,7 @@ async function openMethod(workload: Workload, settings: RunSettings): Promise<Me
 }
 
 /**
- * `onTable` is shown the table before the wait, when what is said of it is worth most. A caller that wants no markers or
+ * `onTable` is shown the table before the wait, when what is said of it is worth most, and again if it is then prepared in another way. A caller that wants no markers or
  * associations turns off `explains`.
  */
 export async function runPipeline(
@@ -42,10 +54,8 @@ export async function runPipeline(
   options.signal?.throwIfAborted();
 
   // Read and prepare.
-  const read =
-    "file" in input
-      ? await loadTable(input.file, { ...input.options, fromLabels, method, defers: true })
-      : toTable(input.rows, { ...options, method, defers: true });
+  const tableOf = await openInput(input, options);
+  const read = tableOf({ fromLabels, method, defers: true });
   onTable?.(read);
   const asked = checkJob(read, options);
   const workload = workloadOf(read, asked);
@@ -58,8 +68,16 @@ export async function runPipeline(
   const { backend } = opened;
   try {
     const [reducing, clustering, describing] = runStages(step, workload, asked);
-    const job = planJob(await reduce(backend, read, reducing), asked, options);
-    const found = await opened.run(job, clustering);
+    const first = planJob(await finishTable(backend, read, reducing), asked, options);
+    const run = { job: first, found: await opened.run(first, clustering) };
+    const { job, found } = await tryRivals(
+      opened,
+      run,
+      (kind) => tableOf({ method, defers: true, kind }),
+      options,
+      step.silent(),
+    );
+    if (job !== first) onTable?.(job.table);
     return await describe(opened, job, found, options, describing, explains);
   } finally {
     await backend.dispose();

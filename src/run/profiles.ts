@@ -3,6 +3,7 @@ import { areNames } from "../explain/annotations.ts";
 import { SUM_SCALE, sum, thousandths } from "../linalg/statistics.ts";
 import type { Answer } from "../model/confidence.ts";
 import type { Table } from "../prepare/table.ts";
+import { formatDate } from "../read/dates.ts";
 import type { Column } from "../read/values.ts";
 import type { ClusterProfile } from "./result.ts";
 
@@ -112,12 +113,18 @@ export function describeClusters(
   const described = [...(originals ?? []), ...others];
   const centres = matrixMeans(table, answer);
   const featureMeans = table.unreduced ? matrixMeans(table.unreduced, answer) : centres;
-  const means = described.flatMap((column) =>
-    column.kind === "number" ? [[column.name, columnMeans(column.values, answer)] as const] : [],
+  const [means, dates] = [false, true].map((areDates) =>
+    described.flatMap((column) =>
+      column.kind === "number" && Boolean(column.dates) === areDates
+        ? [[column.name, columnMeans(column.values, answer)] as const]
+        : [],
+    ),
   );
   const commonest = described
     .filter(
-      (column, at) => column.kind === "text" || (at >= (originals?.length ?? 0) && holdsCodes(column.values)),
+      (column, at) =>
+        column.kind === "text" ||
+        (at >= (originals?.length ?? 0) && !column.dates && holdsCodes(column.values)),
     )
     .map((column) => [column.name, commonestValues(column, answer)] as const);
   const confidence = columnMeans(all.confidence, all).map((mean) => thousandths(mean ?? 0));
@@ -129,6 +136,11 @@ export function describeClusters(
       ...(originals ? [] : features.map((name, column) => [name, featureMeans[cluster * columns + column]])),
       ...means.map(([name, values]) => [name, values[cluster]]),
     ]),
+    ...(dates.length > 0 && {
+      dates: Object.fromEntries(
+        dates.map(([name, { [cluster]: days }]) => [name, days === null ? null : formatDate(days)]),
+      ),
+    }),
     commonest: Object.fromEntries(
       commonest.flatMap(([name, values]) => (values[cluster] ? [[name, values[cluster]]] : [])),
     ),

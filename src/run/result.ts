@@ -10,7 +10,8 @@ import type { Model } from "../model/model.ts";
 import type { Repeatable } from "../options/given.ts";
 import type { Settings } from "../options/sets.ts";
 import type { METHOD } from "../options/table.ts";
-import type { PreparationStep, Table, TableSettings } from "../prepare/table.ts";
+import type { PreparationStep } from "../prepare/decisions.ts";
+import type { Table, TableSettings } from "../prepare/table.ts";
 import type { Score, Structure } from "../selection/choice.ts";
 import type { ConsensusMatrix } from "./pooled.ts";
 
@@ -21,6 +22,8 @@ export interface ClusterProfile {
   confidence: number;
   /** Per numeric column, the mean in the original units. */
   means: Record<string, number | null>;
+  /** Per column of dates, if there are any, the mean date, as 2025-01-31. */
+  dates?: Record<string, string | null>;
   /** Per text column or annotation, the commonest value and its share of the cluster. */
   commonest: Record<string, { value: string; share: number }>;
   /** Its most typical rows, as indices into `labels`. */

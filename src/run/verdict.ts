@@ -1,6 +1,11 @@
 // The answer and how far to trust it, in the one sentence that the terminal and the report both give.
-import { count, listWords } from "../core/format.ts";
+
+import { count, listNames, listWords, quote } from "../core/format.ts";
+import type { Association } from "../explain/associations.ts";
+import { entropy, sum } from "../linalg/statistics.ts";
 import { DOUBTFUL } from "../model/confidence.ts";
+import { leftOut } from "../prepare/decisions.ts";
+import { namesBatch } from "../read/keys.ts";
 import type { Separation } from "../selection/choice.ts";
 import type { ClusterResult } from "./result.ts";
 
@@ -15,6 +20,8 @@ const DOUBTFUL_IN_VALLEYS = 0.02;
 export const STRAY_SHARE = 0.02;
 /** The ensembles' agreement that shows as 1.00. */
 const PERFECT = 0.995;
+/** The shares of an annotation's entropy, or of the clusters', that the other explains where they follow it. */
+const FOLLOWS = { ofLevels: 0.4, ofClusters: 0.6, chance: 0.01 };
 /** Of more values of k than this, the rest are counted. */
 const NAMED = 6;
 
@@ -49,6 +56,18 @@ function trust(result: Judged, rows: number, separation?: Separation): string {
   return `${k} doubtful clusters, whose borders other runs often draw elsewhere`;
 }
 
+/** Whether an annotation tells where or when rows were measured, and the clusters give most of it away, or it most of them. */
+function followsBatches({ name, counts, adjusted }: Association): boolean {
+  if (!counts || !namesBatch({ name }) || (adjusted ?? 1) > FOLLOWS.chance) return false;
+  const [ofClusters, ofLevels, ofBoth] = [
+    counts.map(sum),
+    counts[0].map((_, level) => sum(counts.map((own) => own[level]))),
+    counts.flat(),
+  ].map(entropy);
+  const shared = ofClusters + ofLevels - ofBoth;
+  return shared > FOLLOWS.ofLevels * ofLevels || shared > FOLLOWS.ofClusters * ofClusters;
+}
+
 function listKs(ks: number[]): string {
   const more = ks.length > NAMED ? [`${ks.length - NAMED} more`] : [];
   return `k = ${listWords([...ks.slice(0, NAMED).map(String), ...more])}`;
@@ -59,9 +78,14 @@ export function verdictOf(result: Judged, separation?: Separation): string {
   const { k, clusters, structure, levels, stability, options } = result;
   const rows = clusters.reduce((sum, { size }) => sum + size, 0);
   if (k === 1) {
-    return structure?.found === false
-      ? `No clusters: the ${count(rows, "row")} look like one population.`
-      : `The ${count(rows, "row")} stay one group${options.k ? ", as asked" : ""}.`;
+    if (structure?.found !== false)
+      return `The ${count(rows, "row")} stay one group${options.k ? ", as asked" : ""}.`;
+    const unused = leftOut(result.preparation);
+    const without = [
+      ...(unused.length > 0 ? [`the ${unused.length > 1 ? "columns" : "column"} ${listNames(unused)}`] : []),
+      ...(options.batch ? [`the differences between the batches in ${quote(options.batch)}`] : []),
+    ];
+    return `No clusters: the ${count(rows, "row")} look like one population${without.length > 0 ? `, without ${without.join(" or ")}` : ""}.`;
   }
   const clauses = [trust(result, rows, separation)];
   for (const [word, sign] of [
@@ -77,5 +101,14 @@ export function verdictOf(result: Judged, separation?: Separation): string {
     .map((at) => at.k);
   if (!levels && structure?.found !== false && stable.length > 0)
     clauses.push(`the coarser ${listKs(stable)} ${stable.length > 1 ? "are" : "is"} perfectly stable`);
+  const followed = result.associations.find(
+    (own) => own.name !== options.batch && own.name !== options.truth && followsBatches(own),
+  );
+  if (followed) {
+    const name = quote(followed.name);
+    clauses.push(
+      `they follow ${name}, and if its differences are technical, the option --batch ${name} removes them`,
+    );
+  }
   return `${clauses.join("; ")}.`;
 }

@@ -1,6 +1,6 @@
 // The size of a run, known before any of its work: how many rows the members see, and how many are linked or labelled.
 import type { Workload } from "../backend/cost.ts";
-import { countAxes } from "../prepare/matrix-steps.ts";
+import { pendingComponents } from "../prepare/pending.ts";
 import type { Table } from "../prepare/table.ts";
 import { TUNING } from "../selection/tuning.ts";
 import type { RunSettings } from "./options.ts";
@@ -15,7 +15,8 @@ export function sampleSize(rows: number, { sample = "all" }: Pick<RunSettings, "
 export function workloadOf(table: Shape, settings: RunSettings): Workload {
   const { method, ensembles, ensembleSize, kMax, resampleColumns } = settings;
   const rows = sampleSize(table.rows, settings);
-  const components = table.pending ? countAxes(table.pending.components) : table.columns;
+  const pending = pendingComponents(table);
+  const components = pending ? pending.axes.length / pending.centre.length : table.columns;
   return {
     rows: method === "auto" ? Math.min(rows, Math.round(TUNING.mostAtoms(rows))) : rows,
     columns: Math.min(table.columns, components),

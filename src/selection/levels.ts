@@ -4,7 +4,7 @@ import { LIMITS } from "../core/limits.ts";
 import type { Atoms } from "../graph/atoms.ts";
 import { squaredDistance } from "../linalg/neighbours.ts";
 import { type Background, findBackground } from "./background.ts";
-import { Borders } from "./borders.ts";
+import { type Border, Borders } from "./borders.ts";
 import {
   type Branch,
   type Cluster,
@@ -23,7 +23,6 @@ import { type Root, structureOf, testRoot } from "./root.ts";
 import { bestOf, scoreCuts } from "./score.ts";
 import type { Ties } from "./ties.ts";
 import { RULES, TUNING } from "./tuning.ts";
-import type { Valley } from "./valley.ts";
 
 /** Nested cuts of the atoms. The cut at k + 1 takes cluster k out of cluster `parents[k]`. */
 export interface Hierarchy {
@@ -136,6 +135,8 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
   const tightness = tightnessOf(scores);
   const byChance = chance.weight * Math.min(atoms.growth - 1, chance.most);
 
+  const isApart = RULES.apart && scores.length > 0 && bestOf(scores, (cut) => cut.score).leak === 0;
+
   // Branch by branch: a level takes a cut's borders and every deep valley, and then joins what too little parts.
   // A fork of the cut with over `trusted` rows must show evidence first: to slice it and join it again would take long.
   let pieces = [top];
@@ -144,20 +145,25 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
     const [split, raised] =
       above.length === 1 ? [bars.split, byChance * (1 - tightness)] : [bars.finerSplit, byChance];
     const [isAbove, isInCut] = [labelAtoms(above), cut].map(within);
-    const valleyIn = (fork: Branch): Valley | null =>
+    const valleyIn = (fork: Branch): Border | null =>
       borders.areSlices(fork) ? null : borders.between([fork.parts[0]], [fork.parts[1]]);
     const isCut = (fork: Branch): boolean =>
       !isInCut(fork.parts) && (fork.rows <= trusted || (valleyIn(fork)?.evidence ?? 0) > border);
-    const isDeep = (fork: Branch): boolean =>
+    // Within clusters that lie wholly apart, large parts that only thin out between them are left to a finer level.
+    const excess = ({ depth, sides }: Border): number =>
+      depth -
+      (above.length === 1 && isApart && sides[0].length >= TUNING.sealed.rows ? bars.splitApart : split);
+    const isDeep = (fork: Branch, valley = valleyIn(fork)): boolean =>
       RULES.split &&
-      (valleyIn(fork)?.depth ?? 0) > split &&
+      valley !== null &&
+      excess(valley) > 0 &&
       !(RULES.even && above.length === 1 && borders.isEven(fork));
     pieces = pieces
       .flatMap((piece) => splitWhile(piece, isCut))
-      .flatMap((piece) => splitWhere(piece, isDeep));
-    return joinSlices(borders, pieces, ({ depth, evidence }, joined) => {
+      .flatMap((piece) => splitWhere(piece, (fork) => isDeep(fork)));
+    return joinSlices(borders, pieces, (own, joined) => {
       if (!isAbove(joined)) return 0;
-      return isInCut(joined) ? depth - split : Math.max(depth - split, evidence - border - raised);
+      return isInCut(joined) ? excess(own) : Math.max(own.depth - split, own.evidence - border - raised);
     });
   };
   const main = decide(

@@ -11,6 +11,8 @@ export const RULES = {
   split: true,
   /** The answer is not split where the parts are cut as easily. */
   even: true,
+  /** Nor where its clusters lie wholly apart, and large parts of one do not. */
+  apart: true,
   join: true,
   /** Where clusters shade into each other, the best of the much finer cuts is a level. */
   finest: true,
@@ -87,10 +89,18 @@ export const TUNING = {
   /** The share of the steeper side's lead that counts, and its limit; a shoulder's weight and floor; its 2-means, and its windows' reach. */
   shoulder: { share: 0.25, most: 1, weight: 1.5, least: -1, passes: 6, reach: 0.15 },
   /**
-   * In standard errors. The depth that splits a cluster, or one of a finer level, and that makes a border clear; and the
+   * In standard errors. The depth that splits a cluster, one that lies wholly apart, or one of a finer level, and that makes a border clear; and the
    * evidence that keeps a border of the best cut, or of a finer one, or of a finer one within clear clusters.
    */
-  bars: { split: 4, finerSplit: 3, clear: 3, border: 0.5, finerBorder: 1, finerWithinClear: 2.5 },
+  bars: {
+    split: 4,
+    splitApart: 6,
+    finerSplit: 3,
+    clear: 3,
+    border: 0.5,
+    finerBorder: 1,
+    finerWithinClear: 2.5,
+  },
   /** A border's bar rises by `weight` times the growth above 1, up to `most`, and less as the silhouette passes these. */
   chance: { weight: 10, most: 0.5, silhouettes: [0.55, 0.75] },
   /** The root's bar, and the weight of the logarithm of how many clusters stand at once. */

@@ -1,4 +1,5 @@
 // The tables of a sweep or a study.
+import { finishAlone } from "../backend/finish.ts";
 import { type InputError, inputError } from "../core/messages.ts";
 import type { PlannedInput } from "../jobs/plan.ts";
 import type { Rows, Table } from "../prepare/table.ts";
@@ -46,7 +47,10 @@ export function areSets(value: unknown): value is readonly LabelledSet[] {
 }
 
 export function sourceOf({ name, rows, truth }: LabelledSet): Source {
-  return { name, prepare: async (options) => toTable(rows, { ...options, truth: truth ?? options.truth }) };
+  return {
+    name,
+    prepare: async (options) => finishAlone(toTable(rows, { ...options, truth: truth ?? options.truth })),
+  };
 }
 
 export function checkNames(sources: Source[]): void {

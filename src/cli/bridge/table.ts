@@ -4,7 +4,6 @@ import { count, quote } from "../../core/format.ts";
 import { inputError } from "../../core/messages.ts";
 import type { Label } from "../../core/partition.ts";
 import type { Rows } from "../../prepare/table.ts";
-import { Parsed } from "../../prepare/to-table.ts";
 import { checkShape } from "../../read/arrays.ts";
 import { isRecord } from "../../read/formats/fields.ts";
 import {
@@ -15,6 +14,7 @@ import {
   type FrameColumn,
   makeFrame,
   setValue,
+  valueText,
 } from "../../read/frame.ts";
 import type { ReadOptions } from "../../read/options.ts";
 import { toItems } from "../../read/read-frame.ts";
@@ -26,6 +26,8 @@ interface SentColumn {
   values: Float64Array | unknown[];
   /** Whether the language holds it as levels. */
   levels?: boolean;
+  /** Of an ordered factor: its levels, from the lowest. */
+  order?: unknown[] | null;
 }
 
 export interface SentTable {
@@ -43,6 +45,8 @@ export interface SentTable {
     columnOf?: Int32Array;
   };
   annotations?: SentBeside[];
+  /** More tables about the same rows. */
+  joined?: SentTable[];
 }
 
 /** Annotations, or one column of labels that has names. */
@@ -52,9 +56,15 @@ interface SentBeside extends Omit<Beside, "columns"> {
   inOrder?: boolean;
 }
 
-function toColumn({ name, values, levels }: SentColumn, at: number): FrameColumn {
+function toColumn({ name, values, levels, order }: SentColumn, at: number): FrameColumn {
   const column = values instanceof Float64Array ? { numbers: values, texts: null } : columnOf(name, values);
-  const own = { ...column, name: name || defaultName(at), unnamed: !name, literal: levels };
+  const own = {
+    ...column,
+    name: name || defaultName(at),
+    unnamed: !name,
+    literal: levels,
+    order: order?.map(valueText),
+  };
   for (let row = 0; row < own.numbers.length; row++)
     if (Math.abs(own.numbers[row]) === Number.POSITIVE_INFINITY) setValue(own, row, own.numbers[row]);
   return own;
@@ -149,6 +159,11 @@ export function receive(
   );
   return {
     options: { ...options, ...labels },
-    rows: (read) => new Parsed(toItems(frame, { ...read, transpose: false })) as unknown as Rows,
+    rows: (read) => {
+      const [first, ...joined] = [frame, ...(table.joined ?? []).map(toFrame)].map((own) =>
+        toItems(own, { ...read, transpose: false }),
+      );
+      return { source: { frame: first, annotations: null, joined, options: {} } };
+    },
   };
 }

@@ -74,9 +74,9 @@ export function jsonLine(value: unknown): string {
 export async function reportOn(
   result: Parameters<typeof report>[0],
   file: string | string[],
-  flags: Pick<TableFlags, "annotations">,
+  flags: Pick<TableFlags, "annotations" | "join">,
 ): Promise<string> {
-  const reading = { ...flags, annotations: shownPath(flags.annotations) };
+  const reading = { ...flags, annotations: shownPath(flags.annotations), join: flags.join?.map(shownPath) };
   const fileName = [file].flat().map((path) => shownPath(path) as string);
   return (await import("../../report/report.ts")).report(result, { fileName, reading });
 }

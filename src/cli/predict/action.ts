@@ -12,7 +12,7 @@ import { PREDICT } from "../../options/table.ts";
 import { labelsCsv } from "../../run/tables.ts";
 import type { OutputFlags } from "../flags.ts";
 import type { TableFlags } from "../input.ts";
-import { readInputFile } from "../input.ts";
+import { inputFiles, readInputFile } from "../input.ts";
 import type { FileMakers } from "../out/out-dir.ts";
 import { jsonLine, openResultDir } from "../out/out-dir.ts";
 import { printMessages, printNotes, withProgress } from "../progress.ts";
@@ -35,7 +35,7 @@ async function readModel(path: string): Promise<unknown> {
 
 export async function predict(modelPath: string, file: string, flags: Flags): Promise<void> {
   const { threads } = checkOptions(pick(flags, PREDICT), PREDICT);
-  const write = await openResultDir("predict", flags, FILES, [modelPath, file]);
+  const write = await openResultDir("predict", flags, FILES, inputFiles([modelPath, file], flags));
   await withProgress(async (onProgress, enter) => {
     enter("read");
     const { classifier, recipe } = parseModel(await readModel(modelPath));

@@ -1,7 +1,7 @@
 import { formatCsv } from "../../core/csv.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Message } from "../../core/messages.ts";
-import { asFlag, inputError, phrase, reword, warning } from "../../core/messages.ts";
+import { asFlag, inputError, phrase, reword, toText, warning } from "../../core/messages.ts";
 import { pick } from "../../options/sets.ts";
 import { CLUSTER, option } from "../../options/table.ts";
 import { associationsGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
@@ -12,7 +12,7 @@ import type { Clustering } from "../../run/result.ts";
 import { confidenceByKCsv, labelsByKCsv, labelsCsv, levelsCsv } from "../../run/tables.ts";
 import type { OutputFlags } from "../flags.ts";
 import type { TableFlags } from "../input.ts";
-import { fileInput } from "../input.ts";
+import { fileInput, inputFiles } from "../input.ts";
 import type { FileMakers } from "../out/out-dir.ts";
 import { jsonLine, openResultDir, reportOn } from "../out/out-dir.ts";
 import { printMessages, withProgress } from "../progress.ts";
@@ -47,7 +47,7 @@ export async function run(file: string, flags: TableFlags & ClusterOptions & Out
     ...(!flags.fromLabels && { "model.json": ({ model }) => jsonLine(model) }),
     "report.html": (result) => reportOn(result, file, flags),
   };
-  const write = await openResultDir("run", flags, files, [file, flags.annotations]);
+  const write = await openResultDir("run", flags, files, inputFiles([file], flags));
   await withProgress(async (onProgress, enter) => {
     enter("read");
     let said: Message[] = [];
@@ -56,8 +56,9 @@ export async function run(file: string, flags: TableFlags & ClusterOptions & Out
       { ...pick(flags, CLUSTER), confidenceByK: flags.out !== undefined, onProgress },
       {
         onTable(table) {
+          const texts = new Set(said.map((message) => toText(message)));
+          printMessages(table.messages.filter((message) => !texts.has(toText(message))));
           said = table.messages;
-          printMessages(said);
         },
       },
     );

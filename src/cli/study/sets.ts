@@ -5,6 +5,7 @@ import { createReadStream, statSync } from "node:fs";
 import { basename, dirname, parse, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { listFolder } from "#platform/files";
+import { finishAlone } from "../../backend/finish.ts";
 import { InputError, toText, within } from "../../core/messages.ts";
 import { once } from "../../core/once.ts";
 import type { TableSource } from "../../core/source.ts";
@@ -53,10 +54,11 @@ async function digestSource(source: TableSource): Promise<string | undefined> {
 /** `--truth` names one column for all files or, with commas, one for each. */
 export async function sourcesOf(files: string[], names: string[], flags: FileFlags): Promise<Source[]> {
   const annotations = flags.annotations === undefined ? undefined : await keep(flags.annotations);
+  const joined = flags.join && (await Promise.all(flags.join.map(keep)));
   const kept = await Promise.all(files.map(keep));
   // Reading says what is wrong with a file that cannot be opened.
   const digestOnce = (source: TableSource) => once(() => digestSource(source).catch(() => undefined));
-  const shared = annotations === undefined ? [] : [digestOnce(annotations)];
+  const shared = [...(annotations === undefined ? [] : [annotations]), ...(joined ?? [])].map(digestOnce);
   return names.map((name, at): Source => {
     const said = new Set<string>();
     const digesters = [digestOnce(kept[at]), ...shared];
@@ -66,7 +68,7 @@ export async function sourcesOf(files: string[], names: string[], flags: FileFla
         const digests = await Promise.all(digesters.map((digester) => digester()));
         const parts = [
           digests,
-          pick(flags, omit(FILE, "annotations")),
+          pick(flags, omit(FILE, "annotations", "join")),
           pick(options, FEATURES),
           options.method,
         ];
@@ -74,7 +76,9 @@ export async function sourcesOf(files: string[], names: string[], flags: FileFla
       },
       async prepare(options) {
         const read = (truth = options.truth) =>
-          loadTable(kept[at], { ...pick(flags, FILE), annotations, ...options, truth });
+          loadTable(kept[at], { ...pick(flags, FILE), annotations, join: joined, ...options, truth }).then(
+            finishAlone,
+          );
         const each = typeof options.truth === "string" ? options.truth.split(",") : [];
         const own = files.length > 1 && each.length === files.length ? each[at] : undefined;
         const table = await read(own).catch((error) => {

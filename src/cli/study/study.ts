@@ -6,6 +6,7 @@ import type { StudyComparison, StudyResult } from "../../study/result.ts";
 import { builtInSets, type StudyLists, studySources } from "../../study/study.ts";
 import { STUDY_FILES, studyCsvFiles } from "../../study/study-tables.ts";
 import type { OutputFlags } from "../flags.ts";
+import { inputFiles } from "../input.ts";
 import { jsonLine, openOutDir, reportOn } from "../out/out-dir.ts";
 import { printMessages, withProgress } from "../progress.ts";
 import { print } from "../stdout.ts";
@@ -37,7 +38,7 @@ async function outFiles(
 
 export async function runStudy(files: string[], flags: Flags): Promise<void> {
   const names = ["study.json", "report.html", ...STUDY_FILES];
-  const write = await openOutDir("study", flags, names, [...files, flags.annotations]);
+  const write = await openOutDir("study", flags, names, inputFiles(files, flags));
   checkSets(files, flags);
   const sources = files.length > 0 ? await sourcesOf(files, namesOf(files), flags) : builtInSets();
   const options = {

@@ -5,6 +5,7 @@ import { combinationTable } from "../../report/study/sweep-summary.ts";
 import type { SweepResult } from "../../study/result.ts";
 import { type SweepOptions, sweepSources } from "../../study/sweep.ts";
 import type { OutputFlags } from "../flags.ts";
+import { inputFiles } from "../input.ts";
 import { jsonLine, openOutDir, reportOn } from "../out/out-dir.ts";
 import { printMessages, withProgress } from "../progress.ts";
 import { print } from "../stdout.ts";
@@ -25,13 +26,7 @@ async function outFiles(result: SweepResult, files: string[], flags: Flags): Pro
 }
 
 export async function runSweep(files: string[], flags: Flags): Promise<void> {
-  const write = await openOutDir(
-    "sweep",
-    flags,
-    ["report.html"],
-    [...files, flags.annotations],
-    ["sweep.csv"],
-  );
+  const write = await openOutDir("sweep", flags, ["report.html"], inputFiles(files, flags), ["sweep.csv"]);
   const sources = await sourcesOf(files, files.length > 1 ? namesOf(files) : [""], flags);
   const result = await withProgress((onProgress) =>
     sweepSources(sources, { ...pick(flags, SWEEP), onProgress }),

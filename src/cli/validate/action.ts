@@ -3,12 +3,12 @@ import { asFlag, inputError, reword } from "../../core/messages.ts";
 import { curvesGrid, scoresGrid } from "../../easiness/grids.ts";
 import type { ValidateResult } from "../../easiness/result.ts";
 import { checkEasinessOptions } from "../../easiness/settings.ts";
-import { validate } from "../../easiness/validate.ts";
+import { validatePrepared } from "../../easiness/validate.ts";
 import { pick } from "../../options/sets.ts";
 import { EASINESS } from "../../options/table.ts";
 import type { OutputFlags } from "../flags.ts";
 import type { TableFlags } from "../input.ts";
-import { readInputFile } from "../input.ts";
+import { inputFiles, readInputFile } from "../input.ts";
 import type { FileMakers } from "../out/out-dir.ts";
 import { jsonLine, openResultDir, reportOn } from "../out/out-dir.ts";
 import { printMessages, withProgress } from "../progress.ts";
@@ -30,12 +30,16 @@ export async function run(
     "curves.csv": (result) => formatCsv(...curvesGrid(result)),
     "report.html": (result) => reportOn(result, file, flags),
   };
-  const write = await openResultDir("validate", flags, files, [file, flags.annotations]);
+  const write = await openResultDir("validate", flags, files, inputFiles([file], flags));
   await withProgress(async (onProgress, enter) => {
     enter("read");
     const table = await readInputFile(file, flags, { holdOut: clusters });
     printMessages(table.messages);
-    const result = await validate(table, { ...options, clusters: table.heldOut ?? clusters, onProgress });
+    const result = await validatePrepared(table, {
+      ...options,
+      clusters: table.heldOut ?? clusters,
+      onProgress,
+    });
     enter("write");
     printMessages(reword(result, asFlag).messages?.filter((each) => !table.messages.includes(each)));
     await write(result);

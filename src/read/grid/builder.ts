@@ -3,7 +3,6 @@ import { LIMITS } from "../../core/limits.ts";
 import { inputError, note, warning } from "../../core/messages.ts";
 import { type NumberStyle, plainNumber, SPELLING, spellingOf } from "../cells.ts";
 import { defaultName, type Frame, type FrameColumn, makeFrame } from "../frame.ts";
-import { itemPlaces } from "../gaps.ts";
 import type { ReadOptions } from "../options.ts";
 import { checkSize, tooManyRows } from "../size.ts";
 import { CODE } from "../values.ts";
@@ -145,9 +144,7 @@ export class FrameBuilder {
       messages.push(warning("left-out")`Skipped ${count(blanks, "empty line")}, which in a table of one
         column may be missing values.`);
     }
-    const place = (row: number): string =>
-      `row ${itemPlaces({ rows, gaps })[row] + 1} (${unit} ${lines[row]})`;
-    return makeFrame(rows, columns, { named, style, gaps, place, messages });
+    return makeFrame(rows, columns, { named, style, gaps, origins: { noun: unit, values: lines }, messages });
   }
 
   #forgetScan(): void {

@@ -1,8 +1,9 @@
 // Rows that sum up others, or count what is no gene.
+
 import { count, listNames } from "../../core/format.ts";
 import { warning } from "../../core/messages.ts";
 import { cellText, type Frame } from "../frame.ts";
-import { withoutRows } from "../gaps.ts";
+import { placeOf, withoutRows } from "../gaps.ts";
 import { UNASSIGNED } from "../keys.ts";
 import { isNumeric, survey } from "../values.ts";
 import { findLabelled } from "./labelled.ts";
@@ -48,7 +49,7 @@ export function dropSummaries(frame: Frame, again = true): Frame {
   const [top] = [...found.keys()].sort((a, b) => a - b);
   frame.messages.push(warning(
     "left-out",
-  )`Left out ${count(found.size, "summary row")}, from ${frame.place(top)}:
+  )`Left out ${count(found.size, "summary row")}, from ${placeOf(frame, top)}:
     ${listNames([...new Set(found.values())])}.`);
   // A mean below a total is that of the items alone.
   return again ? dropSummaries(withoutRows(frame, found), false) : withoutRows(frame, found);

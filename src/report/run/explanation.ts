@@ -2,6 +2,7 @@
 
 import { shortenApart } from "../../core/format.ts";
 import type { Association } from "../../explain/associations.ts";
+import { formatDate } from "../../read/dates.ts";
 import { formatApart, formatChance, formatIndex, formatNumber, unitsOf } from "../format.ts";
 import type { Block, DataTable } from "../page.ts";
 import type { RunSummary } from "../summary/summary.ts";
@@ -44,7 +45,7 @@ export function markersTable({ options }: RunSummary, { clusters, colors }: Show
 }
 
 function detailTable(
-  { levels, counts, summaries = [] }: Association,
+  { levels, counts, summaries = [], dates }: Association,
   name: string,
   { k, colors }: Shown,
 ): DataTable {
@@ -59,13 +60,11 @@ function detailTable(
       rows,
     };
   }
-  const texts = formatApart(
-    summaries.flatMap(({ mean, quartiles }) => [
-      mean ?? Number.NaN,
-      ...(quartiles ?? new Array(3).fill(Number.NaN)),
-    ]),
-    5,
-  );
+  const values = summaries.flatMap(({ mean, quartiles }) => [
+    mean ?? Number.NaN,
+    ...(quartiles ?? new Array(3).fill(Number.NaN)),
+  ]);
+  const texts = dates ? values.map(formatDate) : formatApart(values, 5);
   return {
     title: `${name} by cluster`,
     caption,

@@ -1,4 +1,5 @@
 import { condition, findConditioning } from "../../core/condition.ts";
+import type { Matrix } from "../../core/matrix.ts";
 import { pickRows } from "../../core/matrix.ts";
 import { Random } from "../../core/random.ts";
 import { principalAxes } from "../../linalg/pca.ts";
@@ -31,7 +32,7 @@ function holdIn(values: number[], usual: number): number[] {
 
 /** Conditioned `rows`, of which only the first `usual` have a say, on up to `count` principal components. */
 function scoresOf(
-  table: Table,
+  table: Matrix,
   rows: number[],
   usual: number,
   count: number,
@@ -51,7 +52,7 @@ function scoresOf(
  * The rows' places for finding neighbours: per dimension and row, a 16-bit whole number. All dimensions have one scale.
  * They are the features, or the leading components of many.
  */
-export function packSpace(table: Table, rows: number[], usual: number): Uint8Array {
+export function packSpace(table: Matrix, rows: number[], usual: number): Uint8Array {
   const { data, columns } = table;
   const own = (at: number): number[] => rows.map((row) => data[row * columns + at] / 4);
   const all =
@@ -72,7 +73,11 @@ export function packSpace(table: Table, rows: number[], usual: number): Uint8Arr
  * Places the given rows of a table with at least one column: by its own columns where two will do. Those after the
  * first `usual` are outliers.
  */
-export function project(table: Table, rows: number[], usual = rows.length): Projection {
+export function project(
+  table: Pick<Table, "data" | "rows" | "columns" | "features">,
+  rows: number[],
+  usual = rows.length,
+): Projection {
   if (table.columns <= 2) {
     const column = (at: number): number[] =>
       holdIn(

@@ -17,11 +17,11 @@ import { RULES, TUNING } from "../../selection/tuning.ts";
 import type { Found, Method } from "../found.ts";
 import { classesOf, type Job, withoutRows } from "../job.ts";
 import type { RunSettings } from "../options.ts";
-import { spaceOf } from "../reduce.ts";
 import { autoStages } from "../stages.ts";
 import { runMembers, savedConsensus } from "./members.ts";
 import { checkRecorded, tiesOf } from "./recorded.ts";
 import { labelRows } from "./rows.ts";
+import { spaceOf } from "./space.ts";
 import { tasks } from "./tasks.ts";
 import script from "./worker.ts?script";
 

@@ -7,9 +7,9 @@ import type { Atoms } from "../../graph/atoms.ts";
 import { principalAxes, scoresOn } from "../../linalg/pca.ts";
 import { pickPoints } from "../../linalg/points.ts";
 import { plainAnswers } from "../../prepare/answers.ts";
-import { COMPONENTS, MOST_FEATURES } from "../../prepare/auto.ts";
-import { axesOf } from "../../prepare/matrix-steps.ts";
+import { COMPONENTS, MOST_FEATURES } from "../../prepare/kind.ts";
 import { rarefy } from "../../prepare/rarefy.ts";
+import { axesOf } from "../../prepare/steps/components.ts";
 import type { Table } from "../../prepare/table.ts";
 import { type Root, structureOf } from "../../selection/root.ts";
 import { asScales, findTies, type Ties } from "../../selection/ties.ts";
@@ -20,6 +20,9 @@ import type { Job } from "../job.ts";
 /** Ties are looked for among this many rows. */
 const SURVEYED_ROWS = 2000;
 
+/** After these steps, one answer no longer moves every row the same way. */
+const BENDING = ["distance", "centreRows", "square", "unitRows"];
+
 /** The ties among the points, or among the answers that they were made of. */
 export function tiesOf(
   { table, fitted, conditioning, settings }: Job,
@@ -27,9 +30,9 @@ export function tiesOf(
 ): Ties {
   const random = new Random(settings.seed, "ties");
   const places = random.sample(fitted.length, Math.min(fitted.length, SURVEYED_ROWS));
-  const [step, ...later] = table.recipe.matrixSteps ?? [];
-  const isPlain =
-    table.recipe.settings.distance === "euclidean" && later.length === 0 && columns === table.columns;
+  const { steps: fitting } = table.recipe;
+  const components = fitting.find((own) => own.step === "components");
+  const isPlain = columns === table.columns && !fitting.some(({ step }) => BENDING.includes(step));
   const answers =
     isPlain &&
     plainAnswers(
@@ -40,7 +43,7 @@ export function tiesOf(
   if (answers && answers.columns === (table.unreduced ?? table).columns) {
     const ties = findTies(answers);
     const steps = ties.steps.map((own) => (own / 2) * conditioning.factor);
-    return { ...ties, steps, axes: step?.step === "components" ? axesOf(step).axes : undefined };
+    return { ...ties, steps, axes: components && axesOf(components).axes };
   }
   const data = new Float64Array(
     pickPoints(

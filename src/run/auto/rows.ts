@@ -22,7 +22,7 @@ import { rowsForCentres } from "../../model/kept-members.ts";
 import { cutAt, type Levels } from "../../selection/levels.ts";
 import { RULES } from "../../selection/tuning.ts";
 import type { Job } from "../job.ts";
-import type { Space } from "../reduce.ts";
+import type { Space } from "./space.ts";
 
 interface Clustered {
   job: Job;

@@ -1,9 +1,10 @@
 // `missing: "auto"`. A column's mean lies between the clusters, so rows filled with it would form clusters of their
 // own. Instead a row takes what it lacks from the nearest *donors*, each the mean of some similar rows.
-import { fromBase64, toBase64 } from "#platform/base64";
-import { type Matrix, pickRows } from "../core/matrix.ts";
-import { Random } from "../core/random.ts";
-import { combine, rowsOf } from "../linalg/vectors.ts";
+import { columnsOf, type Matrix, pickRows } from "../../core/matrix.ts";
+import { Random } from "../../core/random.ts";
+import { sortedValues } from "../../linalg/statistics.ts";
+import { combine, rowsOf } from "../../linalg/vectors.ts";
+import { placesWhere, type Step } from "./step.ts";
 
 const MOST_DONORS = 200;
 const ROWS_PER_DONOR = 8;
@@ -48,7 +49,7 @@ function factorOf(rows: Float64Array[]): number {
 }
 
 /** k-means that skips gaps, started from rows that lie far apart so that no cluster goes without a donor. */
-export function fitDonors(features: Matrix): string {
+function fitDonors(features: Matrix): Float64Array {
   const work = features.data.includes(Number.NaN) ? WORK.gappy : WORK.whole;
   const affordable = Math.floor(Math.sqrt((ROWS_PER_DONOR * work) / features.columns));
   const size = Math.min(features.rows, Math.max(LEAST_ROWS, affordable));
@@ -72,7 +73,7 @@ export function fitDonors(features: Matrix): string {
   }
   const joined = new Float64Array(donors.length * features.columns);
   for (const [at, donor] of donors.entries()) joined.set(donor, at * features.columns);
-  return toBase64(joined);
+  return joined;
 }
 
 function fillRow(row: Float64Array, donors: Float64Array[], factor: number): void {
@@ -83,11 +84,33 @@ function fillRow(row: Float64Array, donors: Float64Array[], factor: number): voi
   row.set(meanOf([row], total > 0 ? combine(donors, (_, at) => weights[at] / total) : donors[0]));
 }
 
-/** Fills the gaps in place. */
-export function fillFromDonors(features: Matrix, stored: string): void {
-  if (!features.data.includes(Number.NaN)) return;
-  const data = new Float64Array(fromBase64(stored).buffer);
-  const donors = rowsOf({ data, rows: data.length / features.columns, columns: features.columns });
-  const factor = factorOf(donors);
-  for (const row of rowsOf(features)) if (row.includes(Number.NaN)) fillRow(row, donors, factor);
-}
+/** `steps` has the values of each flag or scale. A value between them would hide that their gaps are only recorded ones. */
+export const impute: Step<{ donors: Float64Array; steps: { at: number; values: Float64Array }[] }> = {
+  fit(features, { keepsGaps, inliers }) {
+    if (!keepsGaps) return null;
+    const scales = placesWhere(
+      features,
+      ({ type, evidence }) => type === "scale" || (type === "number" && evidence),
+    );
+    return {
+      donors: fitDonors(inliers ? pickRows(features, inliers) : features),
+      steps: Array.from(columnsOf(features, scales, inliers), ([at, values]) => ({
+        at,
+        values: Float64Array.from(new Set(sortedValues(values))),
+      })),
+    };
+  },
+
+  apply(features, { donors: data, steps }) {
+    if (!features.data.includes(Number.NaN)) return features;
+    const donors = rowsOf({ data, rows: data.length / features.columns, columns: features.columns });
+    const factor = factorOf(donors);
+    for (const row of rowsOf(features).filter((own) => own.includes(Number.NaN))) {
+      const open = steps.filter(({ at }) => Number.isNaN(row[at]));
+      fillRow(row, donors, factor);
+      for (const { at, values } of open)
+        row[at] = values.reduce((a, b) => (Math.abs(b - row[at]) < Math.abs(a - row[at]) ? b : a));
+    }
+    return features;
+  },
+};

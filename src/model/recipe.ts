@@ -1,0 +1,81 @@
+// A recipe as a model file holds it: its arrays are little-endian bytes in base64.
+import * as v from "valibot";
+import { fromBase64, toBase64 } from "#platform/base64";
+import { checkOptions, omit } from "../options/sets.ts";
+import { TABLE } from "../options/table.ts";
+import { STEPS } from "../prepare/steps/list.ts";
+import { REST, type Recipe, type TableSettings } from "../prepare/table.ts";
+import { asideNames } from "../read/options.ts";
+
+const ARRAYS = { f64: Float64Array, f32: Float32Array, u32: Uint32Array };
+
+/** Its steps' arrays are objects such as `{ "f64": "…" }`. */
+export type StoredRecipe = Omit<Recipe, "steps"> & { steps: { step: string }[] };
+
+export const finite = v.pipe(v.number(), v.finite());
+const index = v.pipe(v.number(), v.integer(), v.minValue(0));
+
+const settings = v.custom<TableSettings>((stored) => {
+  try {
+    return Boolean(checkOptions(stored, TABLE));
+  } catch {
+    return false;
+  }
+});
+
+/** The fields that every version has. */
+export const RECIPE_FIELDS = {
+  inputs: v.pipe(v.array(v.string()), v.nonEmpty()),
+  layout: v.object({ named: v.boolean(), width: index, places: v.array(index) }),
+  settings,
+};
+
+export function hasPlaces(
+  { inputs, layout: { width, places } }: Pick<Recipe, "inputs" | "layout">,
+  each: unknown[],
+): boolean {
+  return each.length === inputs.length && places.length === inputs.length && places.every((at) => at < width);
+}
+
+/** The model's checksum vouches for each step's parameters. */
+export const recipeSchema: v.GenericSchema<unknown, StoredRecipe> = v.pipe(
+  v.object({
+    ...RECIPE_FIELDS,
+    encodings: v.array(
+      v.strictObject({
+        codes: v.optional(v.array(finite)),
+        dates: v.optional(v.picklist(["day", "month", "any"])),
+        levels: v.optional(v.array(v.string())),
+        shares: v.optional(v.array(finite)),
+        steps: v.optional(v.array(v.nullable(finite))),
+      }),
+    ),
+    steps: v.pipe(v.array(v.looseObject({ step: v.picklist(Object.keys(STEPS)) })), v.nonEmpty()),
+    joined: v.optional(index),
+  }),
+  v.check((recipe) => hasPlaces(recipe, recipe.encodings), "each input needs an encoding and a place"),
+);
+
+/** New rows need no annotations, but a sparse matrix's rest must leave them out. */
+export function storeRecipe(recipe: Recipe): StoredRecipe {
+  const settings = omit(recipe.settings, "describe", "survival");
+  const aside = asideNames(recipe.settings).filter((name) => name !== settings.id);
+  const hasRest = aside.length > 0 && recipe.inputs.some((name) => name.startsWith(REST));
+  const text = JSON.stringify(recipe.steps, (_, value) => {
+    const [type] = Object.entries(ARRAYS).find(([, Type]) => value instanceof Type) ?? [];
+    return type ? { [type]: toBase64(value) } : value;
+  });
+  return {
+    ...recipe,
+    steps: JSON.parse(text),
+    settings: hasRest ? { ...settings, exclude: aside } : settings,
+  };
+}
+
+export function openRecipe(stored: StoredRecipe): Recipe {
+  const steps = JSON.parse(JSON.stringify(stored.steps), (_, value) => {
+    const [type, Type] = Object.entries(ARRAYS).find(([name]) => typeof value?.[name] === "string") ?? [];
+    return type && Type ? new Type(fromBase64(value[type]).buffer) : value;
+  });
+  return { ...stored, steps };
+}

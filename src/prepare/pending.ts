@@ -1,0 +1,32 @@
+// The steps that a table may leave to its caller, who has a back end for them.
+import type { Matrix } from "../core/matrix.ts";
+import { scoresOn } from "../linalg/pca.ts";
+import { asComponents, axesOf, type Components } from "./steps/components.ts";
+import { applySteps } from "./steps/list.ts";
+import type { Table } from "./table.ts";
+
+/** The components that a table has yet to be placed on. */
+export function pendingComponents({ pending }: Pick<Table, "pending">): Components | undefined {
+  return pending?.[0].step === "components" ? pending[0] : undefined;
+}
+
+/** The table with its pending steps taken, given its rows' `scores` on the components if there are any. */
+export function withScores({ pending = [], ...table }: Table, scores?: Matrix): Table {
+  const { data, rows, columns, features, batches } = table;
+  const context = { place: String, messages: [], keepsGaps: false, batches };
+  const placed = asComponents(scores ?? { data: data.slice(), rows, columns });
+  const { variables, ...made } = applySteps(placed, pending.slice(scores ? 1 : 0), context);
+  const names = scores ? variables.map(({ name }) => name) : features;
+  return {
+    ...table,
+    ...made,
+    features: names,
+    unreduced: table.unreduced ?? { data, rows, columns, features },
+  };
+}
+
+/** The table with its pending steps taken on this thread. */
+export function reduceHere(table: Table): Table {
+  const components = pendingComponents(table);
+  return table.pending ? withScores(table, components && scoresOn(table, axesOf(components))) : table;
+}

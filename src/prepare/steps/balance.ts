@@ -1,0 +1,120 @@
+// Evens out measurements by their spread within groups, where some columns show groups by themselves. Standardising
+// shrinks just those columns, and one column in another unit drowns them or is drowned.
+import { listNames } from "../../core/format.ts";
+import { MOST_FEATURES } from "../kind.ts";
+import { moments } from "../moments.ts";
+import { groupsOf, rootMeanSquare, type Sampled, spreadWithin } from "../sample.ts";
+import {
+  type Fitting,
+  isMeasurement,
+  mapColumns,
+  placesWhere,
+  type Step,
+  sampleOf,
+  type Variable,
+} from "./step.ts";
+
+/** How many times wider than the groups a column of noise may be, and how many times it is narrowed at most, against their whole spread. */
+const NOISE = { wider: 1.5, narrowed: 8 };
+/** How many times narrower or wider than all others a column must be for its unit to differ: with groups, or without. */
+const ODD = { grouped: 1.5, plain: 8 };
+
+interface Measured extends Sampled {
+  deviation: number;
+  within: number;
+  hasGroups: boolean;
+}
+
+function measure(column: Sampled): Measured {
+  const groups = groupsOf(column.sorted);
+  const { deviation } = moments(column.sorted);
+  return { ...column, deviation, within: spreadWithin(groups) || deviation, hasGroups: groups.length > 1 };
+}
+
+/** The factor that brings a column in a unit of its own among the `others`. */
+function oddFactor({ deviation, within, hasGroups }: Measured, others: Measured[]): number {
+  const widest = Math.max(...others.map((other) => other.deviation));
+  const withins = others.map((other) => other.within);
+  // Both signs must agree, since groups that overlap in a column pass for spread within one.
+  const up = Math.min(Math.min(...withins) / within, widest / deviation);
+  const down = Math.min(within / Math.max(...withins), deviation / widest);
+  if (up > (hasGroups ? ODD.grouped : ODD.plain)) return up;
+  return hasGroups && down > ODD.grouped ? 1 / down : 1;
+}
+
+/** Per column, the factor that keeps it from drowning the groups of others, if it has none and goes with no other. */
+function noiseFactors(columns: Measured[], factors: number[], isolated: unknown[]): number[] {
+  const grouped = columns.flatMap((column, at) =>
+    column.hasGroups ? [[column.within * factors[at], column.deviation * factors[at]]] : [],
+  );
+  const [within, deviation] = [0, 1].map((part) => rootMeanSquare(grouped.map((own) => own[part])));
+  return columns.map((column, at) => {
+    const factor = Math.max(within, deviation / NOISE.narrowed) / column.deviation;
+    return isolated[at] && !column.hasGroups && factor > 0 && factor * NOISE.wider < factors[at]
+      ? factor
+      : factors[at];
+  });
+}
+
+function say({ decisions }: Fitting, verb: string, reason: string, variables: Variable[]): void {
+  const columns = variables.map(({ name }) => name);
+  if (columns.length > 0)
+    decisions.push({
+      step: "balance",
+      reason,
+      automatic: true,
+      columns,
+      what: `${verb} ${listNames(columns, 3)}`,
+    });
+}
+
+export function sayNarrowed(fitting: Fitting, variables: Variable[]): void {
+  say(
+    fitting,
+    "narrowed",
+    "their spread goes with no other column, and would hide the groups of others",
+    variables,
+  );
+}
+
+export const balance: Step<{ changed: Uint32Array; factors: Float64Array }> = {
+  fit(features, fitting) {
+    const { asked, treatment, inliers } = fitting;
+    const all = placesWhere(features, isMeasurement);
+    const isOpen = treatment?.balances && !asked.scale && (asked.distance ?? "euclidean") === "euclidean";
+    if (!isOpen || all.length > MOST_FEATURES) return null;
+    const measured = sampleOf(features, all, inliers).map(measure);
+    const [places, columns] = [
+      all.filter((_, at) => measured[at].deviation > 0),
+      measured.filter(({ deviation }) => deviation > 0),
+    ];
+    if (columns.length < 2) return null;
+    const odd = columns.map((column, at) => oddFactor(column, columns.toSpliced(at, 1)));
+    const factors = noiseFactors(
+      columns,
+      odd,
+      places.map((at) => features.variables[at].isolated),
+    );
+    const having = (holds: (at: number) => boolean): Variable[] =>
+      places.filter((_, at) => holds(at)).map((at) => features.variables[at]);
+    say(
+      fitting,
+      "rescaled",
+      "its unit looks unlike the others'",
+      having((at) => odd[at] !== 1 && factors[at] === odd[at]),
+    );
+    sayNarrowed(
+      fitting,
+      having((at) => factors[at] !== odd[at]),
+    );
+    const changed = Uint32Array.from(places).filter((_, at) => factors[at] !== 1);
+    return changed.length > 0
+      ? { changed, factors: Float64Array.from(factors).filter((factor) => factor !== 1) }
+      : null;
+  },
+
+  apply(features, { changed, factors }) {
+    mapColumns(features, changed, (value, at) => value * factors[at]);
+    return features;
+  },
+};
