@@ -11,7 +11,12 @@ export function batched(
 ) {
   const random = draws(name);
   const vector = (length) => random.direction(columns).map((value) => value * length);
-  const centres = times(groups, () => vector(gap / Math.SQRT2));
+  const centres = [];
+  while (centres.length < groups) {
+    const centre = vector(gap / Math.SQRT2);
+    if (centres.every((other) => Math.hypot(...other.map((value, at) => value - centre[at])) > 0.8 * gap))
+      centres.push(centre);
+  }
   const moves = times(batches, () => vector(shift / Math.SQRT2)).map((all) =>
     centres.map((centre) => vector(own / Math.SQRT2).map((value, at) => value + all[at] + centre[at])),
   );

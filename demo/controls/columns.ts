@@ -7,6 +7,7 @@ import { byId } from "./form.ts";
 const MOST_LISTED = 100;
 const ROLES = {
   feature: "feature",
+  weighed: "feature if it fits",
   category: "category",
   names: "row names",
   truth: "known class",
@@ -16,6 +17,8 @@ const ROLES = {
 
 type Role = keyof typeof ROLES;
 type Column = ColumnList["columns"][number];
+
+const usualRole = (column: Column): Role => (column.weighed ? "weighed" : column.role);
 
 /** The list in which the user says what each column is. Left alone, a file is read as the command reads it. */
 export class ColumnChooser {
@@ -45,22 +48,21 @@ export class ColumnChooser {
 
   options(): TableOptions {
     const changedTo = (role: Role): Column[] =>
-      this.#columns.filter((column) => column.role !== role && this.#chosen.get(column.name) === role);
+      this.#columns.filter((column) => usualRole(column) !== role && this.#chosen.get(column.name) === role);
     const names = (columns: Column[]) => (columns.length > 0 ? columns.map(({ name }) => name) : undefined);
-    // The reader can only be given a feature that it would not take by a list of them all.
-    const features = this.#columns.filter((column) => ["feature", "category"].includes(this.#role(column)));
-    const listed = changedTo("feature").length > 0;
+    const features = names(changedTo("feature"));
     return {
       id: changedTo("names")[0]?.name,
       truth: changedTo("truth")[0]?.name,
       categorical: names(changedTo("category")),
       exclude: names(changedTo("excluded")),
-      ...(listed ? { columns: names(features) } : { describe: names(changedTo("other")) }),
+      describe: names(changedTo("other")),
+      weights: features && Object.fromEntries(features.map((name) => [name, 1])),
     };
   }
 
   #role(column: Column): Role {
-    return this.#chosen.get(column.name) ?? column.role;
+    return this.#chosen.get(column.name) ?? usualRole(column);
   }
 
   #choose(column: Column, role: Role): void {
@@ -79,7 +81,9 @@ export class ColumnChooser {
       const select = h(
         "select",
         { ariaLabel: `Use of ${column.name}` },
-        ...Object.entries(ROLES).map(([role, label]) => new Option(label, role)),
+        ...Object.entries(ROLES)
+          .filter(([role]) => role !== "weighed" || column.weighed)
+          .map(([role, label]) => new Option(label, role)),
       );
       select.value = this.#role(column);
       select.onchange = () => {

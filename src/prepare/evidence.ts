@@ -1,11 +1,12 @@
 // How far each *discrete* column counts: a flag, a rating or a category. Its levels part the rows whatever it means, so
 // it counts only as far as it goes with the other columns.
+
 import { count, listNames } from "../core/format.ts";
 import { note } from "../core/messages.ts";
 import { encodeLabels } from "../core/partition.ts";
 import { sum } from "../linalg/statistics.ts";
 import { option } from "../options/table.ts";
-import type { Frame, FrameColumn } from "../read/frame.ts";
+import type { Frame } from "../read/frame.ts";
 import { keepRows } from "../read/values.ts";
 import { telling } from "./decisions.ts";
 import { type Binned, binsOf, information, isNested } from "./dependence.ts";
@@ -13,6 +14,7 @@ import { encodeColumn } from "./encode.ts";
 import { haveDepth, MOST_FEATURES, WIDE } from "./kind.ts";
 import type { Input } from "./missing.ts";
 import { moments } from "./moments.ts";
+import type { Roles } from "./roles.ts";
 import { gapsOf, type Sampled, sampleRows, toSampled } from "./sample.ts";
 
 /** Fewer rows than this show nothing of how columns go together. */
@@ -134,13 +136,13 @@ function findNames(open: Judged[]): Set<Judged> {
 }
 
 /** The inputs that count, the discrete ones with their `evidence`. Those that are `named` count in full. Says what is left out. */
-export function weighInputs(frame: Frame, inputs: Input[], named: Set<FrameColumn>): Input[] {
+export function weighInputs(frame: Frame, inputs: Input[], { named, orders }: Roles): Input[] {
   const isWide = inputs.length >= WIDE && inputs.every(({ column }) => column.kind === "number");
   if (frame.rows < LEAST_ROWS || inputs.length < 2 || isWide) return inputs;
   const all = judge(inputs, sampleRows(frame.rows, inputs.length));
   const open = all.filter(({ sampled, input }) => !sampled && !named.has(input.source));
   link(all);
-  const names = findNames(open);
+  const names = findNames(open.filter(({ input }) => !orders.has(input.source)));
   const full = all.some(({ sampled }) => sampled) ? FULL.besideMeasurements : FULL.alone;
   const verdicts = new Map(
     open.map((own): [Input, number | keyof typeof REASONS] => {

@@ -39,6 +39,7 @@ export interface Treatment {
 
 export type Kind =
   | "counts"
+  | "depths"
   | "intensities"
   | "sizes"
   | "sparse"
@@ -51,6 +52,12 @@ export type Kind =
 
 export const KINDS: Record<Kind, Treatment> = {
   counts: { reason: "the values look like counts", normalises: true, log: "counts", centres: true },
+  depths: {
+    reason: "the values look like counts, taken at several depths",
+    normalises: true,
+    log: "counts",
+    centres: true,
+  },
   intensities: { reason: "the values look like intensities", log: "intensities", centres: true },
   sizes: { reason: "the rows' totals fall into groups", log: "sizes" },
   sparse: { reason: "most cells are zero", angles: true },
@@ -143,10 +150,10 @@ function assayKinds(columns: Sampled[]): Kind[] | null {
     return isWide && zeros > 0.5 ? ["sparse"] : null;
   const kind = zeros > 0.1 || !isWide ? "counts" : "intensities";
   if (groupsOf(totalsOf(columns).map((total) => Math.log(total))).length < 2) return [kind];
-  // Samples that were sequenced in two runs have two depths, and those are no groups of interest.
+  // Cells that were sequenced in two runs have two depths, and those are no groups of interest.
+  if (zeros > 0.1) return ["depths"];
   const means = sortedValues(Float64Array.from(columns, ({ sorted }) => moments(sorted).mean));
-  const isAssay = zeros > 0.1 || quantile(means, 0.9) > ABUNDANCES * quantile(means, 0.1);
-  return isAssay ? [kind, "sizes"] : ["sizes", kind];
+  return quantile(means, 0.9) > ABUNDANCES * quantile(means, 0.1) ? [kind, "sizes"] : ["sizes", kind];
 }
 
 /** The size of a column's values below zero, where they are the noise of an instrument whose signals are far larger. */

@@ -16,7 +16,7 @@ const WIDTH = { apart: 0.3, spacings: 3 };
  */
 const WHOLE = { starts: 8, rounds: 4, share: 0.9, strayRows: 3, several: 1.5, longer: 1.25, further: 2 };
 /** Partners are mutually nearest within this `softness`, in scales. A centre with this `support` moves half of its way. */
-const LOCAL = { rounds: 10, softness: 0.5, support: 0.05 };
+const LOCAL = { rounds: 10, softness: 0.5, meanRounds: 3, support: 0.05 };
 /** Past this many centres, a batch adds only those that found no partner. */
 const MOST_REFERENCE = 160;
 
@@ -151,6 +151,16 @@ function followPartners(
     row.map((square, at) => own.sizes[at] * Math.exp(-square / scale)),
   );
   let firmness: number[] = [];
+  const move = (pulls: Float64Array[]): void => {
+    for (const [a, near] of around.entries()) {
+      const total = near.reduce((all, weight, b) => all + weight * (firmness[b] + LOCAL.support), 0);
+      addMultiple(
+        moved[a],
+        1,
+        combine(pulls, (_, b) => (near[b] * firmness[b]) / total),
+      );
+    }
+  };
   for (let round = 0; round < LOCAL.rounds; round++) {
     const squares = squaresBetween(moved, reference.points);
     const [down, across] = nearestOf(squares);
@@ -172,14 +182,18 @@ function followPartners(
           )
         : moved[a].map(() => 0);
     });
-    for (const [a, near] of around.entries()) {
-      const total = near.reduce((all, weight, b) => all + weight * (firmness[b] + LOCAL.support), 0);
-      addMultiple(
-        moved[a],
-        1,
-        combine(pulls, (_, b) => (near[b] * firmness[b]) / total),
-      );
-    }
+    move(pulls);
+  }
+  // Partners stop where two clouds touch. So the means of the rows around each centre are then made to agree.
+  for (let round = 0; round < LOCAL.meanRounds; round++) {
+    const [here, there] = [{ points: moved, sizes: own.sizes }, reference].map(({ points, sizes }) =>
+      squaresBetween(moved, points).map((row) => {
+        const weights = row.map((square, b) => sizes[b] * nearness(square, width));
+        const total = sum(weights);
+        return combine(points, (_, b) => weights[b] / total);
+      }),
+    );
+    move(there.map((mean, a) => minus(mean, here[a])));
   }
   return firmness;
 }

@@ -1,7 +1,7 @@
 // The rows that decisions look at, and the groups that one column's values fall into.
 import { rangeGroup } from "../core/partition.ts";
 import { Random } from "../core/random.ts";
-import { median, sortedValues } from "../linalg/statistics.ts";
+import { median, sortedValues, sum } from "../linalg/statistics.ts";
 import { moments } from "./moments.ts";
 
 /** Up to `rows` random rows: fewer past `values` cells. */
@@ -9,6 +9,9 @@ const SAMPLE = { rows: 2000, leastRows: 400, values: 2_000_000 };
 /** The shares of the values, and the fewest, in a valley and in a peak; and how many times denser both peaks are. */
 const VALLEY = { share: 0.02, least: 2, denser: (values: number): number => 4 + 8 / Math.sqrt(values) };
 const PEAK = { share: 0.08, least: 10 };
+
+/** Without this share at each end, the values make over the `least` stretches of one of these sizes, whose widths vary so many `times` more than by chance. */
+const LUMPS = { tail: 0.05, stretches: [2, 6, 18, 54], least: 20, times: 3 };
 
 /** A column's sampled values, and those that are known, ascending. */
 export interface Sampled {
@@ -79,6 +82,22 @@ export function groupsOf(sorted: Float64Array): Float64Array[] {
     return at ? [...part(from, from + at), ...part(from + at, to)] : [sorted.subarray(from, to)];
   };
   return part(0, sorted.length);
+}
+
+/**
+ * Whether values crowd and thin out by turns, as those of many groups do, even where no one valley is plain. Where the density is
+ * smooth, each stretch of equally many values is about as wide as the two beside it.
+ */
+export function isLumpy(sorted: Float64Array): boolean {
+  if (!(spanOf(sorted) > 0)) return false;
+  const tail = Math.floor(LUMPS.tail * sorted.length);
+  const values = spreadTies(sorted).subarray(tail, sorted.length - tail);
+  return LUMPS.stretches.some((size) => {
+    const length = Math.floor((values.length - 1) / size);
+    const widths = Array.from({ length }, (_, at) => Math.log(values[(at + 1) * size] - values[at * size]));
+    const squares = sum(widths.slice(2).map((width, at) => (width - 2 * widths[at + 1] + widths[at]) ** 2));
+    return length > LUMPS.least && squares / (length - 2) > (LUMPS.times * 6) / (size - 0.5);
+  });
 }
 
 /** The root mean square of `values`, each with its weight, without overflow. */

@@ -18,6 +18,8 @@ export interface ColumnList {
     kind: "number" | "text";
     /** What `readTable` makes of the column when no option names it. */
     role: "feature" | "names" | "other";
+    /** Whether it is `other` there, but a category that the default method weighs, and so may take as a feature. */
+    weighed?: true;
     /** Its first few cells. */
     examples: string[];
   }[];
@@ -33,10 +35,8 @@ export async function listColumns(source: TableSource, options: TableOptions = {
   checkOptions(options, TABLE);
   const frame = await readFrame(source, { ...options, survey: true });
   const id = impliedId(frame);
-  const uses = usesOf(
-    frame,
-    frame.columns.filter((column) => column !== id),
-  );
+  const candidates = frame.columns.filter((column) => column !== id);
+  const [uses, weighing] = (["survey", "all"] as const).map((words) => usesOf(frame, candidates, words));
   const columns = frame.columns.map((column): ColumnList["columns"][number] => {
     const isNumber = isNumeric(survey(column, frame.style));
     return {
@@ -44,6 +44,7 @@ export async function listColumns(source: TableSource, options: TableOptions = {
       kind: isNumber ? "number" : "text",
       role:
         column === id ? "names" : ["feature", "words"].includes(uses.get(column) ?? "") ? "feature" : "other",
+      ...(weighing.get(column) === "words" && uses.get(column) !== "words" && { weighed: true }),
       examples: Array.from({ length: Math.min(3, frame.rows) }, (_, row) => cellText(column, row)),
     };
   });

@@ -7,7 +7,7 @@ import type { Found, Method } from "./found.ts";
 import { checkJob, type Job, planJob } from "./job.ts";
 import type { ClusterOptions } from "./options.ts";
 
-/** A trial has at most so many rows. It is one more chance to find clusters by luck, so its bar is so much `higher`. */
+/** A trial has at most so many rows. It is one more chance to find clusters by luck, so its clusters must be clear, and its bar is so much `higher`. */
 const TRIAL = { rows: 5000, higher: 2 };
 
 export interface Run {
@@ -34,8 +34,10 @@ export async function tryRivals(
     };
     const isLong = first.job.fitted.length > TRIAL.rows;
     const trial = await runWith(isLong ? { sample: TRIAL.rows } : {});
-    const { structure } = trial.found.choice;
-    const isPlain = structure?.evidence.some(({ score, threshold }) => score > threshold + TRIAL.higher);
+    const { structure, separation } = trial.found.choice;
+    const isPlain =
+      separation === "valley" &&
+      structure?.evidence.some(({ score, threshold }) => score > threshold + TRIAL.higher);
     if (isPlain && !isLong) return trial;
     await backend.release(trial.found.members.partitions);
     if (isPlain) return runWith({});

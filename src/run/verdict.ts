@@ -75,12 +75,13 @@ function listKs(ks: number[]): string {
 
 /** The default method says what its clusters' `separation` is. Without that, they are judged by their stability. */
 export function verdictOf(result: Judged, separation?: Separation): string {
-  const { k, clusters, structure, levels, stability, options } = result;
+  // The first release's results have no preparation and no associations.
+  const { k, clusters, structure, levels, stability, options, preparation = [], associations = [] } = result;
   const rows = clusters.reduce((sum, { size }) => sum + size, 0);
   if (k === 1) {
     if (structure?.found !== false)
       return `The ${count(rows, "row")} stay one group${options.k ? ", as asked" : ""}.`;
-    const unused = leftOut(result.preparation);
+    const unused = leftOut(preparation);
     const without = [
       ...(unused.length > 0 ? [`the ${unused.length > 1 ? "columns" : "column"} ${listNames(unused)}`] : []),
       ...(options.batch ? [`the differences between the batches in ${quote(options.batch)}`] : []),
@@ -101,7 +102,7 @@ export function verdictOf(result: Judged, separation?: Separation): string {
     .map((at) => at.k);
   if (!levels && structure?.found !== false && stable.length > 0)
     clauses.push(`the coarser ${listKs(stable)} ${stable.length > 1 ? "are" : "is"} perfectly stable`);
-  const followed = result.associations.find(
+  const followed = associations.find(
     (own) => own.name !== options.batch && own.name !== options.truth && followsBatches(own),
   );
   if (followed) {

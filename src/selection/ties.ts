@@ -9,10 +9,10 @@ import { combine, rowsOf } from "../linalg/vectors.ts";
 /** The longest scale of answers, from 0 to 10. */
 const MOST_LEVELS = 11;
 /** Independent answers leave out only rare combinations: they are expected in no more than `missingRows`. */
-const FEW = { points: 20, repeats: 3, missingRows: 10 };
+const FEW = { points: 20, repeats: 3, missingRows: 10, copies: 8 };
 
 export interface Ties {
-  /** Per column, how far its values lie apart: the whole span of a short, even scale, or else the usual gap. */
+  /** Per column, how far its values lie apart: the span of a short, even scale, half of it where that has one peak, or else the usual gap. */
   steps: Float64Array;
   /** Each variable's columns, from and to. A category's flags, of which every row sets one, are one variable. */
   variables: [from: number, to: number][];
@@ -30,10 +30,20 @@ function areFewPoints(matrix: Matrix, variables: Ties["variables"]): boolean {
   const distinct = new Map<string, Float64Array>();
   for (const row of rows)
     if (distinct.set(row.join(), row).size > Math.min(FEW.points, rows.length / FEW.repeats)) return false;
+  // Among several answers, points that differ from another in just one are its stray copies.
+  const points = [...distinct.values()];
+  const areNext = (a: Float64Array, b: Float64Array): boolean =>
+    variables.filter(([from, to]) => a.subarray(from, to).some((value, at) => value !== b[from + at]))
+      .length === 1;
+  if (
+    variables.length > 2 &&
+    2 * points.filter((a) => points.some((b) => areNext(a, b))).length > Math.max(FEW.copies, points.length)
+  )
+    return false;
   const shareOf = (point: Float64Array, [from, to]: number[]): number =>
     rows.filter((row) => row.subarray(from, to).every((value, at) => value === point[from + at])).length /
     rows.length;
-  const chances = Array.from(distinct.values(), (point) =>
+  const chances = points.map((point) =>
     variables.reduce((product, variable) => product * shareOf(point, variable), 1),
   );
   return (
@@ -50,17 +60,25 @@ export function findTies(matrix: Matrix): Ties {
     const { data } = pickColumns(matrix, [column]);
     const sorted = data.slice().sort();
     const gaps: number[] = [];
-    let equalPairs = 0;
-    for (let at = 1, run = 0; at < rows; at++) {
-      run = sorted[at] === sorted[at - 1] ? run + 1 : 0;
-      equalPairs += run;
-      if (run === 0) gaps.push(sorted[at] - sorted[at - 1]);
+    const runs = [0];
+    for (let at = 1; at < rows; at++) {
+      if (sorted[at] === sorted[at - 1]) runs[runs.length - 1]++;
+      else [gaps[gaps.length], runs[runs.length]] = [sorted[at] - sorted[at - 1], 0];
     }
+    const equalPairs = sum(runs.map((run) => (run * (run + 1)) / 2));
+    // A logarithm spreads small counts apart, so the gaps between common values count most.
+    const shared = gaps.map((_, at) => Math.min(runs[at], runs[at + 1]));
+    const common = sum(gaps.map((gap, at) => gap * shared[at])) / Math.max(sum(shared), rows / 4);
     chance *= (2 * equalPairs) / (rows * (rows - 1));
     flags.push(gaps.length === 1 ? data.map((value) => +(value > sorted[0])) : null);
     const isScale = gaps.length < MOST_LEVELS && Math.max(...gaps) < 1.01 * Math.min(...gaps);
     areAnswers &&= isScale;
-    return isScale ? sorted[rows - 1] - sorted[0] : median(Float64Array.from(gaps));
+    if (!isScale) return Math.max(median(Float64Array.from(gaps)), common);
+    // Answers that pile up at two places of a scale make a valley by themselves, and those with one peak do not.
+    const peak = runs.indexOf(Math.max(...runs));
+    const hasOnePeak = runs.every((run, at) => at === peak || run <= runs[at + Math.sign(peak - at)]);
+    const span = sorted[rows - 1] - sorted[0];
+    return hasOnePeak && gaps.length > 1 ? span / 2 : span;
   });
   const variables: Ties["variables"] = [];
   for (let from = 0; from < columns; from = variables[variables.length - 1][1]) {

@@ -37,6 +37,6 @@ test("a stored model repeats the components on new rows, and the means stay in t
   const { labels } = await predict(model, rows);
   expect(labels.slice(0, 120)).toEqual(result.labels);
   expect(adjustedRand(labels, truth)).toBe(1);
-  model.recipe.matrixSteps[0].axes = model.recipe.matrixSteps[0].centre;
+  model.recipe.steps.at(-1).axes = model.recipe.steps.at(-1).centre;
   await expect(predict(model, rows)).rejects.toThrow(/damaged/);
 });

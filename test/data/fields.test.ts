@@ -1,4 +1,5 @@
 // The formats of single cells, expression studies, Weka and word vectors.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -6,6 +7,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/core/messages.ts";
 import { readTable } from "../../src/prepare/read-table.ts";
+import { toTable } from "../../src/prepare/to-table.ts";
 import { listColumns } from "../../src/read/list-columns.ts";
 import { scratch, stablek } from "../support/command.ts";
 import { read, refusal, rowsOf, said } from "./support.ts";
@@ -36,7 +38,7 @@ describe("h5ad", () => {
           ["x", "y", "z"],
           ["007", "Ελένη", "c", "d", "e"],
         ]);
-        expect(othersOf(table)).toEqual({
+        expect(othersOf(toTable(table))).toEqual({
           kind: ["a", "b", "a", null, "b"],
           depth: [4, 6, 15, 23, 2],
           age: [1, Number.NaN, 3, 4, 5],

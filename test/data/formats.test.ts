@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { readTable } from "../../src/prepare/read-table.ts";
+import { formatDate } from "../../src/read/dates.ts";
 import { listColumns } from "../../src/read/list-columns.ts";
 import { bytes, read, refusal, rowsOf, said } from "./support.ts";
 
@@ -27,7 +28,7 @@ describe("formats", () => {
       const table = await read(file(name), { truth: "class" });
       expect([table.features, rowsOf(table), table.names]).toEqual([["x", "y", "z"], values, names]);
       expect(table.truth).toEqual(["a", "b", "a", null, "b"]);
-      expect(table.others.at(-1).values[0]).toBe("2024-01-02");
+      expect(formatDate(table.others.at(-1).values[0])).toBe("2024-01-02");
     },
   );
 

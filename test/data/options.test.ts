@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
+import { openRecipe, recipeSchema, storeRecipe } from "../../src/model/recipe.ts";
 import { loadTable, readTable } from "../../src/prepare/read-table.ts";
-import { recipeSchema } from "../../src/prepare/recipe-schema.ts";
 import { toTable } from "../../src/prepare/to-table.ts";
 import { cluster } from "../../src/run/pipeline.ts";
 import { bytes, columnOf, read, refusal, rowsOf, said } from "./support.ts";
@@ -257,11 +257,13 @@ describe("a recipe", () => {
 
   test("repeats the fitted steps on new rows after a trip through JSON, matching columns by name", async () => {
     const table = await read(people, options);
-    const recipe = v.parse(recipeSchema, JSON.parse(JSON.stringify(table.recipe)));
+    const recipe = openRecipe(v.parse(recipeSchema, JSON.parse(JSON.stringify(storeRecipe(table.recipe)))));
     expect(recipe).toEqual(table.recipe);
     const text = "City,extra,income,age\nOslo,9,7,40\n";
     expect(rowsOf(await read(text, { recipe }))).toEqual([rowsOf(table)[2]]);
-    expect(rowsOf(toTable(await read(text, { log: true }), { recipe }))).toEqual([rowsOf(table)[2]]);
+    expect(rowsOf(toTable(await readTable(bytes(text), { log: true }), { recipe }))).toEqual([
+      rowsOf(table)[2],
+    ]);
   });
 
   test("fills with the fitted mean, warns of a new level, and names a lacking column", async () => {
@@ -291,8 +293,15 @@ describe("a recipe", () => {
       [1, 2],
       [3, 4],
     ]);
-    for (const change of [{ steps: [] }, { inputs: ["a"] }, { steps: [{ mean: null }, { mean: 1 }] }]) {
-      expect(v.is(recipeSchema, { ...recipe, ...change })).toBe(false);
+    const stored = storeRecipe(recipe);
+    expect(v.is(recipeSchema, stored)).toBe(true);
+    for (const change of [
+      { steps: [] },
+      { inputs: ["a"] },
+      { steps: [{ step: "guess" }] },
+      { encodings: [{ codes: [null] }, {}] },
+    ]) {
+      expect(v.is(recipeSchema, { ...stored, ...change })).toBe(false);
     }
   });
 });
@@ -348,7 +357,7 @@ describe("the library's rows", () => {
   ])("%j is refused", (rows, cause) => expect(() => toTable(rows)).toThrow(cause));
 
   test("take classes for the input rows, dropped ones included", async () => {
-    const dropped = await read(gaps, { missing: "drop" });
+    const dropped = await readTable(bytes(gaps), { missing: "drop" });
     expect(toTable(dropped, { truth: ["a", "b", "c"] }).truth).toEqual(["a", "c"]);
     expect(() => toTable(dropped, { truth: ["a"] })).toThrow(/1 label, but the table has 3 rows/);
   });
@@ -356,11 +365,11 @@ describe("the library's rows", () => {
   test("options on a read table give what they would have given the reader", async () => {
     const first = { missing: "drop", log: true };
     const later = { scale: "standard", truth: "c" };
-    const plain = await read(gaps, first);
+    const plain = await readTable(bytes(gaps), first);
     const [stepwise, direct] = [toTable(plain, later), await read(gaps, { ...first, ...later })];
     for (const field of ["data", "features", "kept", "inputRows", "truth"])
       expect(stepwise[field]).toEqual(direct[field]);
-    expect(toTable(plain, first)).toBe(plain);
+    expect(toTable(plain, first).data).toEqual(plain.data);
   });
 });
 

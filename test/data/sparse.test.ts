@@ -1,7 +1,9 @@
 // A sparse matrix that is too large to hold in full.
+
 import { beforeAll, expect, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
 import { adjustedRand, cluster, predict, readTable } from "../../src/index.ts";
+import { openRecipe } from "../../src/model/recipe.ts";
 import { QUICK } from "../run/support.ts";
 import { bytes, read, refusal } from "./support.ts";
 
@@ -48,9 +50,11 @@ test("its most variable columns are clustered, and every column counts toward a 
   const totals = cells
     .map((row) => [...row.values()].reduce((sum, value) => sum + value))
     .sort((a, b) => a - b);
-  expect(recipe.total).toBe((totals[ROWS / 2 - 1] + totals[ROWS / 2]) / 2);
+  expect(recipe.steps.find(({ step }) => step === "normalise").total).toBe(
+    (totals[ROWS / 2 - 1] + totals[ROWS / 2]) / 2,
+  );
   expect(notes.join()).toMatch(/2,000 features.*2,000 most variable of the sparse matrix's 30,000/);
-  expect(result.model.recipe).toEqual(recipe);
+  expect(openRecipe(result.model.recipe)).toEqual(recipe);
   expect(result.details.table.data[0]).toBeCloseTo(data[0], 3);
 });
 
@@ -76,7 +80,7 @@ test("a column that describes is held once, and counts toward no total, also for
   const { model, associations, labels, details } = await cluster(await readTable(file, options), QUICK);
   expect(associations.map(({ name }) => name)).toEqual(["V8"]);
   expect(model.recipe.settings.exclude).toEqual(["V15", "V8"]);
-  const again = await read(file, { recipe: model.recipe });
+  const again = await read(file, { recipe: openRecipe(model.recipe) });
   expect(again.data[0]).toBeCloseTo(details.table.data[0], 3);
   expect((await predict(model, await readTable(file))).labels).toEqual(labels);
 });

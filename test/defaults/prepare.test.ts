@@ -24,7 +24,7 @@ function withGaps(rows, share, gap = Number.NaN) {
 }
 
 describe.each([
-  ["mixed units", mixedUnits(), "scale"],
+  ["mixed units", mixedUnits(), "scale balance"],
   ["skewed measurements", skewed(), "log scale"],
   ["counts of varying depth", counts(), "normalise log centreRows components"],
   [
@@ -36,7 +36,7 @@ describe.each([
   ["sparse rows", sparse(), "distance components"],
   ["many columns", blobs("many", 90, 400, 1), "components"],
   ["missing cells", withGaps(blobs("missing", 180, 6, 8), 0.1), "missing"],
-  ["codes for missing cells", withGaps(blobs("codes", 180, 6, 8), 0.05, -999), "missing"],
+  ["codes for missing cells", withGaps(blobs("codes", 180, 6, 8), 0.05, -999), "codes missing"],
   ["one unit", blobs("plain", 180, 4, 8), ""],
 ])("with no options, %s", (_, rows, steps) => {
   test(`are prepared by "${steps}", and a stored model repeats that on a few rows`, async () => {
@@ -75,7 +75,7 @@ describe("a user's own option", () => {
     [{ distance: "cosine" }, mixedUnits(), "distance"],
     [{ normalise: "none", components: "all" }, counts(), "log centreRows"],
     [{ prepare: "none" }, counts(), ""],
-    [{ method: "paper", prepare: "auto" }, mixedUnits(), "scale"],
+    [{ method: "paper", prepare: "auto" }, mixedUnits(), "scale balance"],
   ])("%j wins", async (options, rows, steps) => {
     const result = await cluster(rows, { ensembles: 1, ...options });
     expect(stepsOf(result)).toBe(steps);
@@ -88,7 +88,7 @@ describe("a user's own option", () => {
     const file = save(rows);
     const table = await readTable(file);
     expect(rowsOf(table)).toEqual(rows);
-    expect(stepsOf(await cluster(table, FEW))).toBe("scale");
+    expect(stepsOf(await cluster(table, FEW))).toBe("scale balance");
     expect(stepsOf(await cluster(await readTable(file, { scale: "none" }), FEW))).toBe("");
     expect((await cluster(table, { ...FEW, method: "paper" })).preparation).toEqual([]);
   });
@@ -139,7 +139,7 @@ describe("missing cells", () => {
       values.map((value, row) => [value, row % 2, row % 3]),
       { prepare: "auto" },
     );
-    expect(table.recipe.steps[0].codes).toEqual(codes);
+    expect(table.recipe.encodings[0].codes).toEqual(codes);
   });
 });
 

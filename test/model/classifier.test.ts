@@ -145,7 +145,7 @@ test("the model of 255 clusters in 50,000 columns is under 50 MB", () => {
   for (let at = 0; at < data.length; at++) data[at] = Math.imul(at, 0x9e3779b1) ** 2 % 1009;
   const fitted = train({ data, rows: 255, columns: 50000 }, labels, 255);
   const inputs = Array.from({ length: 50000 }, (_, at) => `ENSG${String(at).padStart(11, "0")}`);
-  expect(JSON.stringify(toModel(fitted, { inputs })).length).toBeLessThan(45e6);
+  expect(JSON.stringify(toModel(fitted, { inputs, steps: [], settings: {} })).length).toBeLessThan(45e6);
   expect(fitted.repeated).toBe(1);
 });
 

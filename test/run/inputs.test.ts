@@ -51,8 +51,8 @@ test("the model survives a spread and a clone, and stays out of the JSON and the
 test("a change to any part of a model's recipe is caught, but not one to the order of its fields", async () => {
   const { model } = await cluster(rows, { ...QUICK, scale: "standard" });
   const changes = [
-    ({ steps }) => Object.assign(steps[0].scaling, { spread: 9 }),
-    ({ steps }) => Object.assign(steps[1], { log: true }),
+    ({ steps }) => Object.assign(steps[1], { spreads: steps[1].centres }),
+    ({ encodings }) => Object.assign(encodings[1], { codes: [99] }),
     ({ inputs }) => inputs.reverse(),
     ({ layout }) => layout.places.reverse(),
     ({ settings }) => Object.assign(settings, { distance: "cosine" }),

@@ -3,7 +3,7 @@
 import { listNames } from "../../core/format.ts";
 import { MOST_FEATURES } from "../kind.ts";
 import { moments } from "../moments.ts";
-import { groupsOf, rootMeanSquare, type Sampled, spreadWithin } from "../sample.ts";
+import { groupsOf, isLumpy, rootMeanSquare, type Sampled, spreadWithin } from "../sample.ts";
 import {
   type Fitting,
   isMeasurement,
@@ -23,23 +23,31 @@ interface Measured extends Sampled {
   deviation: number;
   within: number;
   hasGroups: boolean;
+  /** Whether `within` is a spread within groups, as far as the column shows. */
+  isSmooth: boolean;
 }
 
 function measure(column: Sampled): Measured {
   const groups = groupsOf(column.sorted);
   const { deviation } = moments(column.sorted);
-  return { ...column, deviation, within: spreadWithin(groups) || deviation, hasGroups: groups.length > 1 };
+  return {
+    ...column,
+    deviation,
+    within: spreadWithin(groups) || deviation,
+    hasGroups: groups.length > 1,
+    isSmooth: !groups.some(isLumpy),
+  };
 }
 
 /** The factor that brings a column in a unit of its own among the `others`. */
-function oddFactor({ deviation, within, hasGroups }: Measured, others: Measured[]): number {
+function oddFactor({ deviation, within, hasGroups, isSmooth }: Measured, others: Measured[]): number {
   const widest = Math.max(...others.map((other) => other.deviation));
-  const withins = others.map((other) => other.within);
+  const withins = others.flatMap((other) => (other.isSmooth ? other.within : []));
   // Both signs must agree, since groups that overlap in a column pass for spread within one.
   const up = Math.min(Math.min(...withins) / within, widest / deviation);
   const down = Math.min(within / Math.max(...withins), deviation / widest);
-  if (up > (hasGroups ? ODD.grouped : ODD.plain)) return up;
-  return hasGroups && down > ODD.grouped ? 1 / down : 1;
+  if (up > (hasGroups && withins.length > 0 ? ODD.grouped : ODD.plain)) return up;
+  return hasGroups && isSmooth && withins.length > 0 && down > ODD.grouped ? 1 / down : 1;
 }
 
 /** Per column, the factor that keeps it from drowning the groups of others, if it has none and goes with no other. */
@@ -48,9 +56,16 @@ function noiseFactors(columns: Measured[], factors: number[], isolated: unknown[
     column.hasGroups ? [[column.within * factors[at], column.deviation * factors[at]]] : [],
   );
   const [within, deviation] = [0, 1].map((part) => rootMeanSquare(grouped.map((own) => own[part])));
+  const isNoise = ({ hasGroups, isSmooth }: Measured, at: number): unknown =>
+    isolated[at] && !hasGroups && isSmooth;
+  // Narrower than a column that stays as it is, noise would only turn groups into thin lines.
+  const staying = columns.map((column, at) =>
+    column.hasGroups || isNoise(column, at) ? 0 : column.deviation * factors[at],
+  );
+  const width = Math.max(within, deviation / NOISE.narrowed, ...staying);
   return columns.map((column, at) => {
-    const factor = Math.max(within, deviation / NOISE.narrowed) / column.deviation;
-    return isolated[at] && !column.hasGroups && factor > 0 && factor * NOISE.wider < factors[at]
+    const factor = width / column.deviation;
+    return grouped.length > 0 && isNoise(column, at) && factor * NOISE.wider < factors[at]
       ? factor
       : factors[at];
   });

@@ -4,7 +4,7 @@ import { count } from "../../core/format.ts";
 import { columnsOf } from "../../core/matrix.ts";
 import { sortedValues } from "../../linalg/statistics.ts";
 import { MOST_FEATURES } from "../kind.ts";
-import { gapsOf, groupsOf, rootMeanSquare, spanOf, spreadWithin } from "../sample.ts";
+import { gapsOf, groupsOf, isLumpy, rootMeanSquare, spanOf, spreadWithin } from "../sample.ts";
 import { sayNarrowed } from "./balance.ts";
 import {
   type Features,
@@ -20,6 +20,9 @@ import {
 /** The least share of the usual deviation that a measurement of noise keeps, beside discrete columns that go together. */
 const LEAST_NOISE = 0.25;
 
+/** Beside measurements that fall into groups, it takes so many discrete columns to make groups of their own. */
+const WITNESSES = 5;
+
 /** The measurements' usual deviation, or 1 if they have none. */
 function usualDeviation(deviations: number[]): number {
   return rootMeanSquare(deviations.filter((deviation) => deviation > 0)) || 1;
@@ -27,21 +30,26 @@ function usualDeviation(deviations: number[]): number {
 
 /**
  * The same within their groups, so that a gap of that size is small beside theirs. Those with no groups that go with no
- * other column are `noise`, and are listed with their deviations.
+ * other column are `noise`, and are listed with their deviations. The discrete columns get a `share` of the usual one.
  */
 function measureWithin(
   features: Features,
   inliers: Uint32Array | null,
-): { usual: number; noise: Map<number, number> } {
+): { usual: number; noise: Map<number, number>; share: number } {
   const places = placesWhere(features, isMeasurement);
   const [telling, noise] = [[] as number[], new Map<number, number>()];
+  let hasGroups = false;
   for (const [at, { sorted }] of sampleOf(features, places, inliers).entries()) {
     const groups = places.length > MOST_FEATURES ? [sorted] : groupsOf(sorted);
-    if (groups.length === 1 && features.variables[places[at]].isolated)
+    if (groups.length === 1 && features.variables[places[at]].isolated && !isLumpy(sorted))
       noise.set(places[at], spreadWithin(groups));
     else telling.push(spreadWithin(groups));
+    hasGroups ||= groups.length > 1;
   }
-  return { usual: usualDeviation(telling.length > 0 ? telling : [...noise.values()]), noise };
+  const witnesses = new Set(features.variables.flatMap(({ input, evidence }) => (evidence ? input : [])))
+    .size;
+  const share = hasGroups ? Math.min(1, witnesses / WITNESSES) : 1;
+  return { usual: usualDeviation(telling.length > 0 ? telling : [...noise.values()]), noise, share };
 }
 
 /**
@@ -76,10 +84,13 @@ function fitWeights(features: Features, { asked, inliers }: Fitting): Float64Arr
   const weights = new Float64Array(features.columns).fill(1);
   if (variables.every(isMeasurement)) return weights;
   const strongest = variables.reduce((most, { evidence = 0 }) => Math.max(most, evidence), 0);
-  const { usual, noise = [] } =
-    strongest > 0
-      ? measureWithin(features, inliers)
-      : { usual: usualDeviation(variables.map(({ deviation = 0 }) => deviation)) };
+  const {
+    usual,
+    noise = [],
+    share = 1,
+  } = strongest > 0
+    ? measureWithin(features, inliers)
+    : { usual: usualDeviation(variables.map(({ deviation = 0 }) => deviation)) };
   for (const [at, deviation] of asked.scale ? [] : noise)
     weights[at] = Math.min(1, (usual * Math.max(LEAST_NOISE, 1 - strongest)) / deviation);
   // A scale of the user's own holds for every number.
@@ -94,7 +105,7 @@ function fitWeights(features: Features, { asked, inliers }: Fitting): Float64Arr
     const variance = Math.max(variances.get(input) ?? 0, evidence === undefined ? 0 : 0.5);
     if (type === "level")
       weights[at] = variance > 0 ? Math.min(usual / Math.sqrt(variance), Number.MAX_VALUE) : 0;
-    weights[at] *= evidence ?? 1;
+    weights[at] *= evidence === undefined ? 1 : evidence * share;
   }
   return weights;
 }
