@@ -17,8 +17,9 @@ Suites (default: all that can run, but rules):
   batches        generated tables in batches
   atlas          four large tables of 20 to 200 groups in families, one with background
   growth         the time of 25,000 to 200,000 such rows; use an idle machine
+  correction     the time that eight batches add to 100,000 rows; use an idle machine
   tables         every CSV file in --tables, as it stands, with its classes in the column "class"
-  rules          the other suites named, or all but growth, with each optional rule switched off in turn
+  rules          the other suites named, or all but the two timed ones, with each optional rule switched off in turn
 
 Options:
   --data DIR      the folder with the sets under real/, more/, cohorts/, paper/ and extra/

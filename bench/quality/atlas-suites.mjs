@@ -1,6 +1,8 @@
 // The suites on large tables of many groups in families.
+
 import { atlas as drawAtlas } from "../lib/atlas.mjs";
 import { figure, markdownTable } from "../lib/markdown.mjs";
+import { batched } from "./batched.mjs";
 import {
   countDistinct,
   headline,
@@ -131,5 +133,35 @@ export async function growth(bench) {
       headline(`Times as long for ${times} times the rows`, last.seconds / first.seconds, target),
       headline("The same in CPU time", last.cpu / first.cpu, target),
     ],
+  };
+}
+
+/** The same rows, once as they were drawn and once in eight batches that each have a shift and are corrected. */
+export async function correction(bench) {
+  const shape = { rows: 100_000, columns: 50, groups: 12, batches: 8 };
+  const runs = [];
+  for (const shift of [0, 12]) {
+    const { rows, batches, truth } = batched("correction", { ...shape, shift });
+    const cells = rows.flatMap((row, at) => (shift ? [...row, Number(batches[at].slice(1))] : row));
+    const table = { data: Float64Array.from(cells), rows: rows.length, columns: cells.length / rows.length };
+    const options = { ...bench.options, ...(shift && { batch: "V51" }) };
+    // The first run also compiles the kernels.
+    await bench.library.cluster(
+      { ...table, data: table.data.subarray(0, 5000 * table.columns), rows: 5000 },
+      options,
+    );
+    const [before] = clocks();
+    const aris = await eachSeed({ ...bench, options }, table, ({ labels }) =>
+      bench.library.adjustedRand(labels, truth),
+    );
+    runs.push([
+      shift ? "eight batches" : "no batches",
+      (clocks()[0] - before) / aris.length,
+      mean(aris, Number),
+    ]);
+  }
+  return {
+    blocks: [markdownTable(["100,000 × 50", "Seconds", "ARI"], runs)],
+    headlines: [headline("Times as long with batches", runs[1][1] / runs[0][1], { most: 1.5, show: figure })],
   };
 }

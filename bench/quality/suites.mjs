@@ -1,6 +1,6 @@
 // The suites, in the order that they run. Each takes the `bench` and the earlier suites' results by name, and gives
 // `blocks` of Markdown and its `headlines`.
-import { atlas, growth } from "./atlas-suites.mjs";
+import { atlas, correction, growth } from "./atlas-suites.mjs";
 import { cohorts, more, published, real, tables } from "./file-suites.mjs";
 import { batches, categorical, generated, many, mixed, structureless } from "./generated-suites.mjs";
 
@@ -18,5 +18,6 @@ export const SUITES = {
   batches: { run: batches },
   atlas: { run: atlas },
   growth: { run: growth, isTimed: true },
+  correction: { run: correction, isTimed: true },
   tables: { needs: "tables", run: tables },
 };

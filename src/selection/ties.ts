@@ -60,20 +60,21 @@ export function findTies(matrix: Matrix): Ties {
     const { data } = pickColumns(matrix, [column]);
     const sorted = data.slice().sort();
     const gaps: number[] = [];
+    // Per value, how many more rows have it.
     const runs = [0];
     for (let at = 1; at < rows; at++) {
       if (sorted[at] === sorted[at - 1]) runs[runs.length - 1]++;
-      else [gaps[gaps.length], runs[runs.length]] = [sorted[at] - sorted[at - 1], 0];
+      else {
+        gaps.push(sorted[at] - sorted[at - 1]);
+        runs.push(0);
+      }
     }
     const equalPairs = sum(runs.map((run) => (run * (run + 1)) / 2));
-    // A logarithm spreads small counts apart, so the gaps between common values count most.
-    const shared = gaps.map((_, at) => Math.min(runs[at], runs[at + 1]));
-    const common = sum(gaps.map((gap, at) => gap * shared[at])) / Math.max(sum(shared), rows / 4);
     chance *= (2 * equalPairs) / (rows * (rows - 1));
     flags.push(gaps.length === 1 ? data.map((value) => +(value > sorted[0])) : null);
     const isScale = gaps.length < MOST_LEVELS && Math.max(...gaps) < 1.01 * Math.min(...gaps);
     areAnswers &&= isScale;
-    if (!isScale) return Math.max(median(Float64Array.from(gaps)), common);
+    if (!isScale) return median(Float64Array.from(gaps));
     // Answers that pile up at two places of a scale make a valley by themselves, and those with one peak do not.
     const peak = runs.indexOf(Math.max(...runs));
     const hasOnePeak = runs.every((run, at) => at === peak || run <= runs[at + Math.sign(peak - at)]);

@@ -19,55 +19,54 @@ const NOISE = { wider: 1.5, narrowed: 8 };
 /** How many times narrower or wider than all others a column must be for its unit to differ: with groups, or without. */
 const ODD = { grouped: 1.5, plain: 8 };
 
-interface Measured extends Sampled {
+interface Measured {
   deviation: number;
   within: number;
   hasGroups: boolean;
-  /** Whether `within` is a spread within groups, as far as the column shows. */
-  isSmooth: boolean;
+  /** Whether `within` is a spread within groups. That of a column in which groups overlap, or are many, is not. */
+  isWithin: boolean;
 }
 
-function measure(column: Sampled): Measured {
-  const groups = groupsOf(column.sorted);
-  const { deviation } = moments(column.sorted);
+function measure({ sorted }: Sampled, isolated?: boolean): Measured {
+  const groups = groupsOf(sorted);
+  const { deviation } = moments(sorted);
+  const hasGroups = groups.length > 1;
   return {
-    ...column,
     deviation,
     within: spreadWithin(groups) || deviation,
-    hasGroups: groups.length > 1,
-    isSmooth: !groups.some(isLumpy),
+    hasGroups,
+    isWithin: (hasGroups || Boolean(isolated)) && !groups.some(isLumpy),
   };
 }
 
-/** The factor that brings a column in a unit of its own among the `others`. */
-function oddFactor({ deviation, within, hasGroups, isSmooth }: Measured, others: Measured[]): number {
+/** The factor that brings a column in a unit of its own among the `others`. Its whole spread and that within its groups must both ask for it. */
+function oddFactor({ deviation, within, hasGroups, isWithin }: Measured, others: Measured[]): number {
   const widest = Math.max(...others.map((other) => other.deviation));
-  const withins = others.flatMap((other) => (other.isSmooth ? other.within : []));
-  // Both signs must agree, since groups that overlap in a column pass for spread within one.
-  const up = Math.min(Math.min(...withins) / within, widest / deviation);
-  const down = Math.min(within / Math.max(...withins), deviation / widest);
-  if (up > (hasGroups && withins.length > 0 ? ODD.grouped : ODD.plain)) return up;
-  return hasGroups && isSmooth && withins.length > 0 && down > ODD.grouped ? 1 / down : 1;
+  const upTo = (some: Measured[]): number =>
+    Math.min(widest / deviation, ...some.map((other) => other.within / within));
+  const known = others.filter((other) => other.isWithin);
+  if (upTo(others) > ODD.plain) return upTo(others);
+  if (!hasGroups || known.length === 0) return 1;
+  if (upTo(known) > ODD.grouped) return upTo(known);
+  const down = Math.min(deviation / widest, ...known.map((other) => within / other.within));
+  return isWithin && down > ODD.grouped ? 1 / down : 1;
 }
 
 /** Per column, the factor that keeps it from drowning the groups of others, if it has none and goes with no other. */
-function noiseFactors(columns: Measured[], factors: number[], isolated: unknown[]): number[] {
+function noiseFactors(columns: Measured[], factors: number[]): number[] {
   const grouped = columns.flatMap((column, at) =>
     column.hasGroups ? [[column.within * factors[at], column.deviation * factors[at]]] : [],
   );
   const [within, deviation] = [0, 1].map((part) => rootMeanSquare(grouped.map((own) => own[part])));
-  const isNoise = ({ hasGroups, isSmooth }: Measured, at: number): unknown =>
-    isolated[at] && !hasGroups && isSmooth;
+  const isNoise = ({ hasGroups, isWithin }: Measured): boolean => isWithin && !hasGroups;
   // Narrower than a column that stays as it is, noise would only turn groups into thin lines.
   const staying = columns.map((column, at) =>
-    column.hasGroups || isNoise(column, at) ? 0 : column.deviation * factors[at],
+    column.hasGroups || isNoise(column) ? 0 : column.deviation * factors[at],
   );
   const width = Math.max(within, deviation / NOISE.narrowed, ...staying);
   return columns.map((column, at) => {
     const factor = width / column.deviation;
-    return grouped.length > 0 && isNoise(column, at) && factor * NOISE.wider < factors[at]
-      ? factor
-      : factors[at];
+    return grouped.length > 0 && isNoise(column) && factor * NOISE.wider < factors[at] ? factor : factors[at];
   });
 }
 
@@ -98,18 +97,16 @@ export const balance: Step<{ changed: Uint32Array; factors: Float64Array }> = {
     const all = placesWhere(features, isMeasurement);
     const isOpen = treatment?.balances && !asked.scale && (asked.distance ?? "euclidean") === "euclidean";
     if (!isOpen || all.length > MOST_FEATURES) return null;
-    const measured = sampleOf(features, all, inliers).map(measure);
+    const measured = sampleOf(features, all, inliers).map((own, at) =>
+      measure(own, features.variables[all[at]].isolated),
+    );
     const [places, columns] = [
       all.filter((_, at) => measured[at].deviation > 0),
       measured.filter(({ deviation }) => deviation > 0),
     ];
     if (columns.length < 2) return null;
     const odd = columns.map((column, at) => oddFactor(column, columns.toSpliced(at, 1)));
-    const factors = noiseFactors(
-      columns,
-      odd,
-      places.map((at) => features.variables[at].isolated),
-    );
+    const factors = noiseFactors(columns, odd);
     const having = (holds: (at: number) => boolean): Variable[] =>
       places.filter((_, at) => holds(at)).map((at) => features.variables[at]);
     say(

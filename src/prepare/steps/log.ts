@@ -22,6 +22,9 @@ const COFACTOR = { noises: 2, least: 5 };
 /** A value below this share of its column's mean is as good as zero. */
 const NEXT_TO_NOTHING = 1e-3;
 
+/** Values that were rounded are raised until the least is so many of their steps. */
+const LEAST_STEPS = 4;
+
 /** `true` is log2(1 + x). Otherwise log2(offset + x), of x raised to at least `floor`; or asinh(x / cofactor). */
 export type Logarithm = true | { offset: number; floor: number } | { cofactor: number };
 
@@ -30,13 +33,16 @@ function logarithmFor({ sorted }: Sampled, least: number): Logarithm | null {
   const { skewness, mean } = moments(sorted);
   if (least < 0 || !(skewness > 1) || new Set(sorted).size <= 10) return null;
   const zeros = quantile(sorted, 0.1) < NEXT_TO_NOTHING * mean ? NEXT_TO_NOTHING * mean : 0;
-  const offset =
+  const lifted =
     least > zeros
       ? 0
       : quantile(
           sorted.filter((value) => value > zeros),
           0.1,
         );
+  // The logarithms of 0, 1 and 2 would lie as far apart as groups do.
+  const step = (sorted.find((value) => value > sorted[0]) ?? 0) - sorted[0];
+  const offset = Math.max(lifted, sorted[1] === sorted[0] ? LEAST_STEPS * step - least : 0);
   const logged = moments(sorted.map((value) => Math.log(offset + value)));
   return Math.abs(logged.skewness) < skewness / 2 ? { offset, floor: least / 100 } : null;
 }
