@@ -1,3 +1,4 @@
+import json
 import pickle
 
 import anndata
@@ -224,3 +225,25 @@ def test_anndata_keeps_all_that_its_options_give(blobs, tmp_path):
     assert not adata.obsm and not adata.obsp
     with pytest.raises(stablek.InputError, match="key_added"):
         stablek.cluster(data, key_added="other")
+
+
+def test_a_list_of_tables_is_joined_by_index() -> None:
+    random = np.random.default_rng(1)
+    truth, index = np.arange(200) % 4, [f"s{row}" for row in range(200)]
+    first = pd.DataFrame(random.normal(size=(200, 4)) + 6 * (truth % 2)[:, None], index)
+    second = pd.DataFrame(1000 * (random.normal(size=(200, 20)) + 3 * (truth // 2)[:, None]), index).iloc[::-1]
+    result = stablek.cluster({"a": first, "b": second}, truth=truth, ensembles=8)
+    assert (result.k, result.summary["accuracy"]) == (4, 1)
+    assert result.predict([first, second])["cluster"].equals(result.labels["cluster"])
+
+
+def test_ordered_categories_weights_and_batches() -> None:
+    random = np.random.default_rng(2)
+    truth, batch = np.arange(300) % 3, np.arange(300) // 150
+    frame = pd.DataFrame(random.normal(size=(300, 3)) + 9 * np.eye(3)[truth] + 30 * batch[:, None], columns=[*"xyz"])
+    tiers = ["tin", "gold", "diamond"]
+    codes = np.where(random.uniform(size=300) < 0.7, truth, random.integers(0, 3, 300))
+    frame["tier"], frame["plate"] = pd.Categorical.from_codes(codes, tiers, ordered=True), batch
+    result = stablek.cluster(frame, truth=truth, batch="plate", weights={"x": 1.5}, ensembles=8)
+    assert (result.k, result.summary["options"]["weights"]) == (3, {"x": 1.5})
+    assert {"levels": tiers, "steps": [1, 2, 3]} in json.loads(result.model or "")["recipe"]["encodings"]

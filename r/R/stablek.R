@@ -60,7 +60,7 @@ stablek <- function(x, ..., annotations = NULL) {
       consensus = to_consensus(reply$consensus, names)
     ),
     lapply(reply$tables, to_frame),
-    lapply(c(scores = "scores", accuracy = "accuracy", options = "options", preparation = "preparation"), function(field) summary[[field]]),
+    sapply(c("scores", "accuracy", "options", "preparation"), function(field) summary[[field]], simplify = FALSE),
     list(notes = reply$notes, model = reply$model, request = request)
   )
   structure(fit, class = "stablek")

@@ -1,9 +1,8 @@
 import { toBase64 } from "#platform/base64";
 import { joinPoints } from "../linalg/points.ts";
 import type { Recipe } from "../prepare/table.ts";
-import type { EarlierRecipe } from "./earlier-recipe.ts";
 import type { FittedClassifier } from "./fit.ts";
-import { type StoredRecipe, storeRecipe } from "./recipe.ts";
+import { storeRecipe } from "./recipe.ts";
 
 /** What `model.json` holds: all that `predict` needs. `docs/predict.md` describes the fields. */
 export interface Model {
@@ -13,7 +12,7 @@ export interface Model {
   k: number;
   /** The share of the training rows' labels that the model gives again. */
   repeated: number;
-  recipe: StoredRecipe | EarlierRecipe;
+  recipe: Pick<Recipe, "inputs" | "layout" | "settings"> & { steps: object[] };
   /** Arrays are little-endian bytes in base64. */
   classifier: {
     sizes: string;

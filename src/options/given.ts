@@ -1,5 +1,6 @@
 // What a call was given, which its report prints as a command. A result's `options` will not do for that: they hold what
 // was decided too, and given as flags those would rule the run.
+import { isText } from "./checks.ts";
 import { omit, pick } from "./sets.ts";
 import { CLUSTER, EASINESS, FILE, GRID } from "./table.ts";
 
@@ -19,7 +20,9 @@ export interface Repeatable {
 /** Those of `options` that a flag can give: no labels, and no bytes. */
 export function asGiven(options: object): Record<string, unknown> {
   const isTyped = ([name, value]: [string, unknown]): boolean =>
-    typeof value !== "object" || (name !== "truth" && name !== "annotations");
+    name === "join"
+      ? [value].flat().every(isText)
+      : typeof value !== "object" || (name !== "truth" && name !== "annotations");
   return Object.fromEntries(Object.entries(pick(options, REPEATED)).filter(isTyped));
 }
 

@@ -88,10 +88,10 @@ export function* encodeColumn(
 }
 
 export function encode(inputs: Input[], encodings: Encoding[], messages: Message[]): Features {
-  const variables = inputs.flatMap(({ source, evidence, isolated }, input): Variable[] => {
+  const variables = inputs.flatMap(({ source, evidence, isIsolated }, input): Variable[] => {
     const { shares, steps } = encodings[input];
     const type = source.role === "rest" ? "rest" : shares ? "level" : steps ? "scale" : "number";
-    const own = { input, column: source.name, layer: source.layer ?? 0, type, evidence, isolated } as const;
+    const own = { input, column: source.name, layer: source.layer ?? 0, type, evidence, isIsolated } as const;
     return featureNames(source.name, encodings[input]).map((name) => ({ name, ...own }));
   });
   const [rows, columns] = [inputs[0].column.values.length, variables.length];

@@ -3,7 +3,9 @@
 
 import { count, listNames } from "../core/format.ts";
 import { note } from "../core/messages.ts";
+import { once } from "../core/once.ts";
 import { encodeLabels } from "../core/partition.ts";
+import { Random } from "../core/random.ts";
 import { sum } from "../linalg/statistics.ts";
 import { option } from "../options/table.ts";
 import type { Frame } from "../read/frame.ts";
@@ -28,7 +30,7 @@ const NAMING = { rows: 400, neighbours: 5, kappa: 0.75, most: 2 };
 /** The correlation from which a column counts in full. Discrete columns alone are weighed only if one of them does. */
 const FULL = { besideMeasurements: 0.5, alone: 0.3 };
 
-/** In nats: a correlation of 0.2. A measurement that shares less with every other column is isolated. */
+/** In nats: a correlation of 0.2. A measurement that shares less with every other column is isolated. Half of that correlation backs a flag. */
 const LEAST_INFORMATION = 0.02;
 
 const REASONS = {
@@ -52,7 +54,7 @@ function isDiscrete({ sorted }: Sampled): boolean {
 }
 
 /** Each input's levels in a sample of the rows. The numbers of an assay, such as rare genes' counts, are all measurements. */
-function judge(inputs: Input[], rows: Uint32Array): Judged[] {
+function judge(inputs: Input[], rows: Uint32Array, areCounts: boolean): Judged[] {
   const columns = inputs.map(({ column }) => keepRows(column, rows));
   const samples = columns.map((column, at) =>
     column.kind === "text" && !inputs[at].encoding.steps
@@ -60,7 +62,7 @@ function judge(inputs: Input[], rows: Uint32Array): Judged[] {
       : toSampled([...encodeColumn(column, inputs[at].encoding)][0]),
   );
   const numeric = samples.filter((_, at) => columns[at].kind === "number") as Sampled[];
-  const isAssay = numeric.length >= WIDE || haveDepth(numeric);
+  const isAssay = areCounts || numeric.length >= WIDE || haveDepth(numeric);
   return inputs.map((input, at) => {
     const [sampled, own] = [samples[at], { input, links: new Map() }];
     if (sampled && columns[at].kind === "number" && (isAssay || !isDiscrete(sampled)))
@@ -103,7 +105,10 @@ function toldBy({ links }: Judged, counts: (other: Judged) => unknown): number {
 /** Whether rows that are near in the measurements that go with a column nearly always share its level. */
 function namesGroups({ codes, levels, links }: Judged): boolean {
   const rows = [...codes.keys()].filter((row) => codes[row] >= 0);
-  const some = rows.filter((_, at) => at % Math.ceil(rows.length / NAMING.rows) === 0);
+  const some = Array.from(
+    new Random(0, "naming").sample(rows.length, Math.min(rows.length, NAMING.rows)),
+    (at) => rows[at],
+  );
   const squares = some.map(() => new Float64Array(some.length));
   for (const [{ sampled }, told] of links) {
     if (!sampled || told === 0) continue;
@@ -135,11 +140,16 @@ function findNames(open: Judged[]): Set<Judged> {
   return new Set(names.length > NAMING.most ? [] : names);
 }
 
-/** The inputs that count, the discrete ones with their `evidence`. Those that are `named` count in full. Says what is left out. */
-export function weighInputs(frame: Frame, inputs: Input[], { named, orders }: Roles): Input[] {
+/** The inputs that count, the discrete ones with their `evidence`. Those that are `named` count in full. `areCounts` is whether the user says so of the numbers. Says what is left out. */
+export function weighInputs(
+  frame: Frame,
+  inputs: Input[],
+  { named, orders }: Roles,
+  areCounts: boolean,
+): Input[] {
   const isWide = inputs.length >= WIDE && inputs.every(({ column }) => column.kind === "number");
   if (frame.rows < LEAST_ROWS || inputs.length < 2 || isWide) return inputs;
-  const all = judge(inputs, sampleRows(frame.rows, inputs.length));
+  const all = judge(inputs, sampleRows(frame.rows, inputs.length), areCounts);
   const open = all.filter(({ sampled, input }) => !sampled && !named.has(input.source));
   link(all);
   const names = findNames(open.filter(({ input }) => !orders.has(input.source)));
@@ -150,7 +160,8 @@ export function weighInputs(frame: Frame, inputs: Input[], { named, orders }: Ro
       if (names.has(own) || told === 0) return [own.input, names.has(own) ? "naming" : "unrelated"];
       // The wide gaps of a flag or a category would be all that its clusters rest on, so another such column must agree.
       const isBacked =
-        (own.isOrdered && own.levels > 2) || toldBy(own, (other) => !other.sampled && !names.has(other)) > 0;
+        (own.isOrdered && own.levels > 2) ||
+        toldBy(own, (other) => !other.sampled && !names.has(other)) > LEAST_INFORMATION / 4;
       // The correlation that normal variables with this information have.
       return [own.input, isBacked ? Math.min(1, Math.sqrt(1 - Math.exp(-2 * told)) / full) : "naming"];
     }),
@@ -174,6 +185,6 @@ export function weighInputs(frame: Frame, inputs: Input[], { named, orders }: Ro
   return kept.map((own) => ({
     ...own.input,
     evidence: verdicts.get(own.input) as number | undefined,
-    isolated: Boolean(own.sampled) && !named.has(own.input.source) && !isRelated(own),
+    isIsolated: own.sampled && !named.has(own.input.source) ? once(() => !isRelated(own)) : undefined,
   }));
 }

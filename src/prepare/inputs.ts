@@ -116,7 +116,13 @@ export function readAfresh(frame: Frame, roles: Roles, options: PrepareOptions):
   });
   const asked = withMethod(options, options.method === "later" && read.some(hasGaps));
   const { prepare, missing = "error" } = asked;
-  if (decides) read = weighInputs(frame, missing === "error" ? read : recogniseCodes(frame, read), roles);
+  if (decides)
+    read = weighInputs(
+      frame,
+      missing === "error" ? read : recogniseCodes(frame, read),
+      roles,
+      options.normalise === "total",
+    );
   const scales = read.filter(({ encoding }) => encoding.steps?.includes(2)).map(({ source }) => source.name);
   if (scales.length > 0) {
     const automatic = scales.some((name) => !roles.settings.ordered?.[name]);

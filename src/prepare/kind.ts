@@ -1,7 +1,7 @@
 // `prepare: "auto"`: what kind of values a table holds, and what suits them. docs/preparation.md has the reasons.
 import { median, quantile, sortedValues } from "../linalg/statistics.ts";
 import { moments } from "./moments.ts";
-import { gapsOf, groupsOf, type Sampled, spanOf } from "./sample.ts";
+import { gapsOf, groupsOf, isLumpy, type Sampled, spanOf, spreadWithin } from "./sample.ts";
 
 /** From this many columns, a table is taken for one assay: genes, words or pixels. */
 export const WIDE = 100;
@@ -11,6 +11,8 @@ export const COMPONENTS = 30;
 /** Counts show in fewer columns too, down to this many, if the rows' totals differ by `DEPTHS` times. */
 const LEAST_COUNTS = 10;
 const DEPTHS = 2.5;
+/** This share of a column of counts may be negative or not whole, and a tenth of it of a table, so that one cell decides nothing. */
+const STRAY = 0.02;
 /** Ratings and logarithms stay below this. */
 const LARGE = 50;
 /** What is judged of the whole table is judged on so many cells. */
@@ -21,8 +23,8 @@ const UNEVEN = { spans: 3, wideSpans: 20, localWidths: 5, plainly: 20, perhaps: 
 const WIDE_GAP = 10;
 /** In an assay, the commoner features are over so many times as plentiful as the rarer. */
 const ABUNDANCES = 10;
-/** A cytometer's channel has this share of values below zero, reaches so many times their size, and has a tail as many wide. */
-const CHANNEL = { negative: 0.02, reach: 25, tail: 3, name: /\bCD\d|^[FS]SC\b|\d{2,3}\)?Di\b/i };
+/** A cytometer's channel has this share of values below zero, reaches so many times their size, and is so many times `wider` there. */
+const CHANNEL = { negative: 0.02, reach: 25, wider: 3, name: /\bCD\d|^[FS]SC\b|\d{2,3}\)?Di\b/i };
 
 export interface Treatment {
   reason: string;
@@ -116,7 +118,8 @@ export function cellsOf(columns: Sampled[]): Float64Array {
 
 /** Whether the values are whole, go beyond flags and ratings, and add up to very different totals. */
 export function haveDepth(columns: Sampled[]): boolean {
-  const isWhole = ({ sorted }: Sampled): boolean => sorted[0] >= 0 && sorted.every(Number.isInteger);
+  const isWhole = ({ sorted }: Sampled): boolean =>
+    sorted.filter((value) => value < 0 || value % 1 !== 0).length <= STRAY * sorted.length;
   const most = columns.reduce((top, { sorted }) => Math.max(top, sorted[sorted.length - 1]), 0);
   if (
     columns.length < LEAST_COUNTS ||
@@ -141,7 +144,7 @@ function assayKinds(columns: Sampled[]): Kind[] | null {
   if (!hasDepth && !isWide) return null;
   const cells = cellsOf(columns);
   const negative = cells.findLastIndex((value) => value < 0) + 1;
-  const zeros = negative > 0 ? 0 : (cells.lastIndexOf(0) + 1) / cells.length;
+  const zeros = negative > (STRAY / 10) * cells.length ? 0 : (cells.lastIndexOf(0) + 1) / cells.length;
   const { skewness, most } = moments(cells);
   if (
     !(hasDepth && skewness > 2) &&
@@ -149,7 +152,14 @@ function assayKinds(columns: Sampled[]): Kind[] | null {
   )
     return isWide && zeros > 0.5 ? ["sparse"] : null;
   const kind = zeros > 0.1 || !isWide ? "counts" : "intensities";
-  if (groupsOf(totalsOf(columns).map((total) => Math.log(total))).length < 2) return [kind];
+  if (
+    groupsOf(
+      totalsOf(columns)
+        .filter((total) => total > 0)
+        .map((total) => Math.log(total)),
+    ).length < 2
+  )
+    return [kind];
   // Cells that were sequenced in two runs have two depths, and those are no groups of interest.
   if (zeros > 0.1) return ["depths"];
   const means = sortedValues(Float64Array.from(columns, ({ sorted }) => moments(sorted).mean));
@@ -160,8 +170,10 @@ function assayKinds(columns: Sampled[]): Kind[] | null {
 export function noiseOf({ sorted }: Sampled): number {
   const negative = sorted.subarray(0, sorted.findLastIndex((value) => value < 0) + 1);
   const noise = negative.length > CHANNEL.negative * sorted.length ? -quantile(negative, 0.32) : 0;
-  const top = quantile(sorted, 0.99);
-  return top > CHANNEL.reach * noise && top - quantile(sorted, 0.9) > CHANNEL.tail * noise ? noise : 0;
+  if (!(noise > 0 && quantile(sorted, 0.99) > CHANNEL.reach * noise)) return 0;
+  // Groups that lie far from one at zero are no wider than it is. A signal's spread grows with its size.
+  const bright = groupsOf(sorted.filter((value) => value > (CHANNEL.reach / 2) * noise));
+  return spreadWithin(bright) > CHANNEL.wider * noise && !bright.some(isLumpy) ? noise : 0;
 }
 
 function isCytometry(columns: Sampled[], names: string[]): boolean {

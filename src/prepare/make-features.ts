@@ -1,5 +1,5 @@
 // From the inputs to the matrix that is clustered: the steps in their order, fitted afresh or repeated.
-import { count } from "../core/format.ts";
+import { count, quote } from "../core/format.ts";
 import { LIMITS } from "../core/limits.ts";
 import { columnsOf, pickRows } from "../core/matrix.ts";
 import { rangeGroup } from "../core/partition.ts";
@@ -137,7 +137,7 @@ function fitLayers(
   const fitting = startFitting(context, asked, inliersOf(encoded.rows, outliers));
   for (const [at, { fitting: own, features }] of parts.entries()) {
     const [first, last] = [features.variables[0].column, features.variables[features.columns - 1].column];
-    const where = `in layer ${at + 1} (${JSON.stringify(first)} to ${JSON.stringify(last)})`;
+    const where = `in layer ${at + 1} (${quote(first)} to ${quote(last)})`;
     fitting.decisions.push(
       ...own.decisions.map((decision) => ({ ...decision, reason: `${decision.reason} ${where}` })),
     );

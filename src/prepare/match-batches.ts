@@ -87,9 +87,9 @@ function sharesOf({ points, sizes }: Cloud, width: number): number[] {
 
 /**
  * The shift of the whole batch. Subtracting its mean would do only if every batch held every group, in equal shares.
- * `usual` is the longest squared shift of a batch with several groups.
+ * Null where none is believable. `usual` is the squared length that other batches' shifts suggest.
  */
-function wholeShift(own: Cloud, reference: Cloud, { width }: Scales, usual: number): Float64Array {
+function wholeShift(own: Cloud, reference: Cloud, { width }: Scales, usual: number): Float64Array | null {
   const squares = squaresBetween(own.points, reference.points);
   const shifted = squares.map((row) => row.slice());
   const clouds = [own, reference];
@@ -131,10 +131,9 @@ function wholeShift(own: Cloud, reference: Cloud, { width }: Scales, usual: numb
   if (sum(shares[0]) > WHOLE.several) return shortest;
   // A batch of one group fits any other group as well, and may be none of them. So its shift must be plainly the likeliest.
   const rival = others.find((shift) => squaredDistance(shift, shortest) > 2 * width);
-  const longest = rival
-    ? Math.min(dot(rival, rival) / WHOLE.longer ** 2, usual * WHOLE.further ** 2 + width)
-    : Number.POSITIVE_INFINITY;
-  return dot(shortest, shortest) < longest ? shortest : none;
+  const unrivalled = rival ? dot(rival, rival) / WHOLE.longer ** 2 : Number.POSITIVE_INFINITY;
+  const longest = Math.min(unrivalled, usual * WHOLE.further ** 2 + width / 2);
+  return dot(shortest, shortest) < longest ? shortest : null;
 }
 
 /** Moves the `moved` centres on toward their partners, in place. Gives how firmly each has one. */
@@ -222,17 +221,16 @@ export function matchBatches(batches: Centres[]): { shifts: Float64Array[][]; sc
   const reference: Cloud = { points: [...batches[first].points], sizes: [...batches[first].sizes] };
   const shifts = batches.map(({ points }) => points.map((point): Float64Array => point.map(() => 0)));
   const lengths: number[] = [];
+  // Where no two batches have several groups, batches that coincide show that the others lie apart for what they hold.
+  const means = batches.map(meanOf);
+  const apart =
+    WHOLE.further * median(Float64Array.from(squaresBetween(means, means), (row) => row.sort()[1] ?? 0));
   for (const at of rest) {
     const own = batches[at];
-    const whole = wholeShift(
-      own,
-      reference,
-      scales,
-      lengths.length > 0 ? Math.max(...lengths) : Number.POSITIVE_INFINITY,
-    );
-    if (groups[at] > WHOLE.several) lengths.push(dot(whole, whole));
-    const moved = own.points.map((point) => combine([point, whole], () => 1));
-    const firmness = followPartners(own, moved, reference, scales);
+    const whole = wholeShift(own, reference, scales, lengths.length > 0 ? Math.max(...lengths) : apart);
+    if (whole && groups[at] > WHOLE.several) lengths.push(dot(whole, whole));
+    const moved = own.points.map((point) => combine(whole ? [point, whole] : [point], () => 1));
+    const firmness = whole ? followPartners(own, moved, reference, scales) : moved.map(() => 0);
     const isFull = reference.points.length >= MOST_REFERENCE;
     for (const [centre, point] of moved.entries()) {
       if (isFull && firmness[centre] > LOCAL.support) continue;

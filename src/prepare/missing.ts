@@ -22,7 +22,7 @@ export interface Input {
   /** Of a discrete column that was weighed: how far it goes with the others, from 0 to 1. */
   evidence?: number;
   /** Of a measurement: whether it goes with no other column. */
-  isolated?: boolean;
+  isIsolated?(): boolean;
 }
 
 function describe(frame: Frame, source: FrameColumn, row: number): string {

@@ -68,6 +68,7 @@ export function choose(source: Source, options: PrepareOptions): Chosen {
 /** Each row's batch. A row that has none is in a batch of such rows. */
 function batchesOf({ frame, roles: { batch }, kept, options }: Chosen): Table["batches"] {
   const fitted = options.recipe?.settings.batch;
+  if (options.method === "later") return undefined;
   if (!batch) {
     if (fitted)
       frame.messages.push(

@@ -1,10 +1,10 @@
 // The library's input as a source, and a source as a table.
 import { inputError } from "../core/messages.ts";
 import { checkOptions, firstChanged, omit, pick } from "../options/sets.ts";
-import { FEATURES, FILE } from "../options/table.ts";
+import { FEATURES, FILE, option } from "../options/table.ts";
 import { type FlatMatrix, frameOfRows } from "../read/arrays.ts";
 import { isList, isRecord } from "../read/formats/fields.ts";
-import { NameIndex } from "../read/names.ts";
+import { excludedColumn, NameIndex } from "../read/names.ts";
 import type { FeatureOptions } from "../read/options.ts";
 import { refuseThousands } from "../read/thousands.ts";
 import { choose, complete } from "./prepare.ts";
@@ -64,6 +64,8 @@ function merge(read: PrepareOptions, later: PrepareOptions): PrepareOptions {
     ...read,
     ...Object.fromEntries(Object.entries(later).filter(([, value]) => value !== undefined)),
   };
+  if (typeof later.truth === "string" && later.truth !== read.truth && read.exclude?.includes(later.truth))
+    throw excludedColumn(later.truth, option("truth"));
   const exclude = [...new Set([...(read.exclude ?? []), ...(later.exclude ?? [])])];
   const hidden = new NameIndex(exclude);
   const classes = typeof read.truth === "string" && merged.truth !== read.truth ? [read.truth] : [];
@@ -96,5 +98,9 @@ export function prepare(source: Source, callOptions: ToTableOptions = {}): Table
 }
 
 export function toTable(input: Rows, options: ToTableOptions = {}): Table {
+  if (options.recipe && "unreduced" in Object(input))
+    throw inputError(
+      "bad-argument",
+    )`A result's own table is prepared already. Give the rows, or the result of readTable.`;
   return prepare(toSource(input, options), options);
 }

@@ -1,4 +1,5 @@
 import type { Backend } from "../backend/backend.ts";
+import { finishTable } from "../backend/finish.ts";
 import { openBackend } from "../backend/select.ts";
 import { treeOrder } from "../consensus/cut.ts";
 import { CONSENSUS_FUNCTIONS } from "../consensus/functions.ts";
@@ -83,7 +84,7 @@ async function withGroup<Result>(
   const step = new Step(options);
   const backend = await openBackend(workloadOf(table, asked), asked);
   try {
-    const job = planJob(table, asked, options);
+    const job = planJob(await finishTable(backend, table, step.silent()), asked, options);
     const { settings } = job;
     const members = await clustererOf(job).run(backend, settings, step.part(0, 0.7, "members"));
     const group = wholeGroup(members.partitions).filter(

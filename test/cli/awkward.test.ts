@@ -130,7 +130,7 @@ describe.each(BACKENDS)("on %s", (backend) => {
       ...rows.map((row, at) => [...row, at % 2 ? "red" : "blue", truth[at]]),
     ];
     const { stdout, stderr } = stablek(command(table, [...QUICK_FLAGS, "--json"]));
-    expect(stderr).toMatch(/"colour".*"class" out of the features/s);
+    expect(stderr).toMatch(/"class" out of the features.*Left out.*"colour"/s);
     expect(JSON.parse(stdout)).toMatchObject({ labels: truth, warnings: [] });
   });
 

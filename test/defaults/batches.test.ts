@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { batched, batchedSets, withBatches } from "../../bench/quality/batched.mjs";
-import { adjustedRand, cluster, predict, sweep, validate } from "../../src/index.ts";
+import { adjustedRand, cluster, consensusMatrix, predict, sweep, validate } from "../../src/index.ts";
 import { BACKENDS, expectRefusal, json, save } from "../run/support.ts";
 import { expectReplay, FEW, stepsOf } from "./support.ts";
 
@@ -91,6 +91,11 @@ describe("the option", () => {
       name: "batches",
       crossValidationError: expect.toSatisfy((error) => error > 0.4),
     });
+    const { data } = await consensusMatrix(rows, { batch: "batch", ensembles: 8, k: 3 });
+    const across = truth.findIndex(
+      (group, row) => group === truth[0] && table.batches[row] !== table.batches[0],
+    );
+    expect(data[across]).toBeGreaterThan(0.7);
     expect((await sweep(rows, { ...FEW, truth })).runs[0]).toMatchObject({ k: 3, accuracy: 1 });
   });
 });
@@ -99,9 +104,17 @@ test("a model corrects rows of an unknown batch, or of none, as the nearest batc
   const result = await cluster(rows, FEW);
   const renamed = rows.map((row) => ({ ...row, batch: "later" }));
   expect((await expectReplay(result, renamed)).join()).toMatch(/never saw the batch "later"/);
+  await expect(predict(result.model, result.details.table)).rejects.toThrow(/prepared already/);
   const bare = await predict(
     result.model,
     table.rows.map((row) => ({ ...row })),
   );
   expect(bare.labels).toEqual(result.labels);
+});
+
+test("groups that fill whole batches stay apart, where batches of one group coincide", async () => {
+  const plain = batched("coinciding", { rows: 600, columns: 12, groups: 3, batches: 1 });
+  const batches = plain.truth.map((group, row) => `b${group}${row % 2}`);
+  const result = await cluster(withBatches({ ...plain, batches }), { ...FEW, truth: plain.truth });
+  expect([result.accuracy, stepsOf(result)]).toEqual([1, ["batch"]]);
 });

@@ -1,4 +1,5 @@
 // Tables whose columns are of several kinds and units.
+
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { draws, times } from "../../bench/quality/draws.mjs";
@@ -15,10 +16,12 @@ import {
 } from "../../bench/quality/mixed.mjs";
 import { adjustedRand, cluster, listColumns, predict, readTable, report } from "../../src/index.ts";
 import { toTable } from "../../src/prepare/to-table.ts";
+import { commandLine } from "../../src/report/command.ts";
 import { columnOf, read } from "../data/support.ts";
 import { expectRefusal, IRIS, json, save } from "../run/support.ts";
+import { shownIn } from "../support/payload.ts";
 import { asRead, clusterOf, columnsAt, expectReplay, FEW, stepsOf } from "./support.ts";
-import { blobs, truthOf } from "./tables.ts";
+import { blobs, counts, truthOf } from "./tables.ts";
 
 const draw = fc.nat(10_000).map((seed) => `clear ${seed}`);
 const RUNS = { seed: 1, numRuns: 10 };
@@ -161,8 +164,13 @@ describe("a discrete column", () => {
 describe("words on a scale", () => {
   const stepsIn = async (levels, options) => {
     const table = await asRead(
-      { columns: { answer: times(10 * levels.length, (row) => levels[row % levels.length]) } },
-      { columns: ["answer"], delimiter: "," },
+      {
+        columns: {
+          size: times(10 * levels.length, Math.sqrt),
+          answer: times(10 * levels.length, (row) => levels[row % levels.length]),
+        },
+      },
+      { columns: ["answer"] },
     );
     return columnOf(toTable(table, { prepare: "auto", ...options }), 0).slice(0, levels.length);
   };
@@ -211,7 +219,8 @@ describe("words on a scale", () => {
     const result = await clusterOf(table, { ordered: options.ordered, weights: { m0: 2 } });
     expect(result.details.table.features).toEqual(["m0", "m1", "m2", "tier", "rank"]);
     await expectReplay(result, await asRead(table));
-    expect(await report(result)).toContain(
+    const origin = shownIn(await report(result));
+    expect(commandLine("run", origin)).toContain(
       "--ordered tier=Bronze,Silver,Gold --ordered rank=page,squire,knight --weights m0=2",
     );
     expectRefusal(["run", save(toCsv(table)), "--ordered", "tier=bronze,gold"], /"tier" also holds "silver"/);
@@ -352,6 +361,17 @@ describe("no cliffs", () => {
     ]);
     await expectReplay(result, rows);
     expect((await cluster(rows, { ...FEW, normalise: "total" })).k).toBe(1);
+  });
+
+  test("one cell that is no count leaves counts as they are prepared", async () => {
+    const rows = counts();
+    for (const cell of [-1, 2.5])
+      expect(stepsOf(await cluster(rows.with(3, rows[3].with(5, cell)), FEW))).toEqual([
+        "normalise",
+        "log",
+        "centreRows",
+        "components",
+      ]);
   });
 
   test("no clusters names the columns that were left out", async () => {

@@ -182,7 +182,7 @@ test("each annotation gets the test that fits it, and names and outliers take no
     save([["x", "y", "note", "kind", "flag", "age", "batch", "site"], ...lines]),
     { columns: ["x", "y"] },
   );
-  expect(annotationsOf(table).map(({ name, levels }) => [name, levels?.length])).toEqual([
+  expect(annotationsOf(toTable(table)).map(({ name, levels }) => [name, levels?.length])).toEqual([
     ["kind", 3],
     ["flag", 2],
     ["age", undefined],

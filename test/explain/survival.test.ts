@@ -61,7 +61,7 @@ test.each([
   ["timeToEvent", "censored", [1, 0]],
   ["graft.time", "graft.event"],
 ])("%s and %s are known by their names", async (time, event, words) => {
-  await expectLogRank(await read(rewritten(time, event, words)), `${time}, ${event}`);
+  await expectLogRank(await readTable(new Blob([rewritten(time, event, words)])), `${time}, ${event}`);
 });
 
 test.each([
@@ -79,7 +79,7 @@ test.each([
 
 test("other names are given, also after reading, and a model then needs neither", async () => {
   const [text, survival] = [rewritten("tenure", "churned"), ["tenure", "churned"]];
-  await expectLogRank(await read(text, { survival }), "tenure, churned");
+  await expectLogRank(await readTable(new Blob([text]), { survival }), "tenure, churned");
   const { model, labels } = await expectLogRank(await readTable(new Blob([text])), "tenure, churned", {
     survival,
   });
@@ -99,7 +99,10 @@ test("each endpoint has its own test, in the annotations too", async () => {
     .map(([, , , , time, event], row) => [`s${row}`, row % 2, time, row + 1, event])
     .reverse();
   const annotations = [["id", "PFS_STATUS", "OS_MONTHS", "PFS_MONTHS", "OS_STATUS"], ...notes].join("\n");
-  const { associations } = await cluster(await read(table.join("\n"), { annotations }), { ...QUICK, k: 2 });
+  const { associations } = await cluster(
+    await readTable(new Blob([table.join("\n")]), { annotations: new Blob([annotations]) }),
+    { ...QUICK, k: 2 },
+  );
   expect(associations.map(({ name }) => name)).toEqual(["OS_MONTHS, OS_STATUS", "PFS_MONTHS, PFS_STATUS"]);
   expect(associations[0].p).toBeCloseTo(P, 9);
 });

@@ -145,7 +145,7 @@ test("numbers are short, and a share is 0% or 100% only when it is", () => {
 test("a profile gives each cluster's share of a category's level", async () => {
   const file = new Blob(["size,kind\n1,a\n2,a\n3,a\n4,b\n8,b\n9,b\n"]);
   const table = await readTable(file, { categorical: ["kind"], scale: "standard" });
-  const profile = profileOf(table, Uint16Array.of(0, 0, 0, 0, 1, 1));
+  const profile = profileOf(toTable(table), Uint16Array.of(0, 0, 0, 0, 1, 1));
   expect(profile.find(({ name }) => name === "kind=b")).toMatchObject({ means: [0.25, 1], isLevel: true });
   expect(profile.find(({ name }) => name === "size")).toMatchObject({ means: [2.5, 8.5], isLevel: false });
 });

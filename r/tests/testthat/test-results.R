@@ -127,3 +127,26 @@ test_that("a column that has columns becomes one for each, and is never flattene
   expect_identical(stablek(data.frame(all = I(blobs)))$cluster, setNames(groups, rownames(blobs)))
   expect_error(stablek(array(blobs, c(120, 2, 2))), "more than two dimensions")
 })
+
+test_that("a list of tables is joined by row name", {
+  set.seed(1)
+  truth <- rep(0:3, 50)
+  named <- function(values) matrix(values, 200, dimnames = list(paste0("s", 1:200), NULL))
+  layers <- list(a = named(rnorm(800) + 6 * (truth %% 2)), b = named(1000 * (rnorm(4000) + 3 * (truth %/% 2)))[200:1, ])
+  fit <- stablek(layers, truth = truth, ensembles = 8)
+  expect_equal(c(fit$k, fit$accuracy), c(4, 1))
+  expect_identical(predict(fit, layers), fit$cluster)
+})
+
+test_that("an ordered factor keeps its order, and weights and batches are taken", {
+  set.seed(2)
+  truth <- rep(1:3, 100)
+  frame <- data.frame(matrix(rnorm(900), 300) + 9 * diag(3)[truth, ] + rep(c(0, 30), each = 150))
+  tiers <- c("tin", "gold", "diamond")
+  frame$tier <- ordered(tiers[ifelse(runif(300) < 0.7, truth, sample(3, 300, TRUE))], tiers)
+  frame$plate <- rep(c("p", "q"), each = 150)
+  fit <- stablek(frame, batch = "plate", weights = c(X1 = 1.5), ensembles = 8)
+  expect_equal(c(fit$k, fit$options$weights$X1), c(3, 1.5))
+  expect_match(fit$model, '"levels":["tin","gold","diamond"],"steps":[1,2,3]', fixed = TRUE)
+  expect_true(all(c("ordered", "batch") %in% fit$preparation$step))
+})

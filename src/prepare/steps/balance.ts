@@ -27,29 +27,27 @@ interface Measured {
   isWithin: boolean;
 }
 
-function measure({ sorted }: Sampled, isolated?: boolean): Measured {
-  const groups = groupsOf(sorted);
-  const { deviation } = moments(sorted);
-  const hasGroups = groups.length > 1;
-  return {
-    deviation,
-    within: spreadWithin(groups) || deviation,
-    hasGroups,
-    isWithin: (hasGroups || Boolean(isolated)) && !groups.some(isLumpy),
-  };
+function measure(sample: Sampled[], variables: Variable[]): Measured[] {
+  const all = sample.map(({ sorted }) => groupsOf(sorted));
+  const anyGroups = all.some(({ length }) => length > 1);
+  return all.map((groups, at) => {
+    const { deviation } = moments(sample[at].sorted);
+    const hasGroups = groups.length > 1;
+    const isWithin =
+      anyGroups && (hasGroups || Boolean(variables[at].isIsolated?.())) && !groups.some(isLumpy);
+    return { deviation, within: spreadWithin(groups) || deviation, hasGroups, isWithin };
+  });
 }
 
 /** The factor that brings a column in a unit of its own among the `others`. Its whole spread and that within its groups must both ask for it. */
 function oddFactor({ deviation, within, hasGroups, isWithin }: Measured, others: Measured[]): number {
   const widest = Math.max(...others.map((other) => other.deviation));
-  const upTo = (some: Measured[]): number =>
-    Math.min(widest / deviation, ...some.map((other) => other.within / within));
-  const known = others.filter((other) => other.isWithin);
-  if (upTo(others) > ODD.plain) return upTo(others);
-  if (!hasGroups || known.length === 0) return 1;
-  if (upTo(known) > ODD.grouped) return upTo(known);
-  const down = Math.min(deviation / widest, ...known.map((other) => within / other.within));
-  return isWithin && down > ODD.grouped ? 1 / down : 1;
+  const withins = others.map((other) => other.within);
+  const up = Math.min(widest / deviation, Math.min(...withins) / within);
+  const down = Math.min(deviation / widest, within / Math.max(...withins));
+  const isComparable = hasGroups && others.some((other) => other.isWithin);
+  if (up > (isComparable ? ODD.grouped : ODD.plain)) return up;
+  return isComparable && isWithin && others.length > 1 && down > ODD.grouped ? 1 / down : 1;
 }
 
 /** Per column, the factor that keeps it from drowning the groups of others, if it has none and goes with no other. */
@@ -97,9 +95,7 @@ export const balance: Step<{ changed: Uint32Array; factors: Float64Array }> = {
     const all = placesWhere(features, isMeasurement);
     const isOpen = treatment?.balances && !asked.scale && (asked.distance ?? "euclidean") === "euclidean";
     if (!isOpen || all.length > MOST_FEATURES) return null;
-    const measured = sampleOf(features, all, inliers).map((own, at) =>
-      measure(own, features.variables[all[at]].isolated),
-    );
+    const measured = measure(sampleOf(features, all, inliers), features.variables.filter(isMeasurement));
     const [places, columns] = [
       all.filter((_, at) => measured[at].deviation > 0),
       measured.filter(({ deviation }) => deviation > 0),

@@ -20,7 +20,7 @@ export interface Variable {
   /** Of a discrete column that was weighed: how far it goes with the others, from 0 to 1. */
   evidence?: number;
   /** Of a measurement: whether it goes with no other column. */
-  isolated?: boolean;
+  isIsolated?(): boolean;
   /** What the steps so far have done to it. */
   mean?: number;
   factors?: Float64Array;

@@ -41,7 +41,7 @@ function measureWithin(
   let hasGroups = false;
   for (const [at, { sorted }] of sampleOf(features, places, inliers).entries()) {
     const groups = places.length > MOST_FEATURES ? [sorted] : groupsOf(sorted);
-    if (groups.length === 1 && features.variables[places[at]].isolated && !isLumpy(sorted))
+    if (groups.length === 1 && features.variables[places[at]].isIsolated?.() && !isLumpy(sorted))
       noise.set(places[at], spreadWithin(groups));
     else telling.push(spreadWithin(groups));
     hasGroups ||= groups.length > 1;
