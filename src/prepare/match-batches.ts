@@ -85,11 +85,17 @@ function sharesOf({ points, sizes }: Cloud, width: number): number[] {
   return squares.map((row, at) => sizes[at] / (around(row) + WHOLE.strayRows));
 }
 
+/** The centres of one round group lie up to two scales apart, however few other groups there are to measure it by. */
+function countGroups(own: Cloud, { scale, width }: Scales): number {
+  return sum(sharesOf(own, Math.max(width, 2 * scale)));
+}
+
 /**
  * The shift of the whole batch. Subtracting its mean would do only if every batch held every group, in equal shares.
  * Null where none is believable. `usual` is the squared length that other batches' shifts suggest.
  */
-function wholeShift(own: Cloud, reference: Cloud, { width }: Scales, usual: number): Float64Array | null {
+function wholeShift(own: Cloud, reference: Cloud, scales: Scales, usual: number): Float64Array | null {
+  const { width } = scales;
   const squares = squaresBetween(own.points, reference.points);
   const shifted = squares.map((row) => row.slice());
   const clouds = [own, reference];
@@ -128,7 +134,7 @@ function wholeShift(own: Cloud, reference: Cloud, { width }: Scales, usual: numb
     .filter(({ fit }) => fit >= WHOLE.share * best)
     .map(({ shift }) => shift)
     .sort((a, b) => dot(a, a) - dot(b, b));
-  if (sum(shares[0]) > WHOLE.several) return shortest;
+  if (countGroups(own, scales) > WHOLE.several) return shortest;
   // A batch of one group fits any other group as well, and may be none of them. So its shift must be plainly the likeliest.
   const rival = others.find((shift) => squaredDistance(shift, shortest) > 2 * width);
   const unrivalled = rival ? dot(rival, rival) / WHOLE.longer ** 2 : Number.POSITIVE_INFINITY;
@@ -216,7 +222,7 @@ export function matchBatches(batches: Centres[]): { shifts: Float64Array[][]; sc
     scale,
     width: Math.max(WIDTH.apart * between, Math.min(scale, WIDTH.spacings * Math.min(...spacings))),
   };
-  const groups = batches.map((own) => sum(sharesOf(own, scales.width)));
+  const groups = batches.map((own) => countGroups(own, scales));
   const [first, ...rest] = [...batches.keys()].sort((a, b) => Math.round(groups[b]) - Math.round(groups[a]));
   const reference: Cloud = { points: [...batches[first].points], sizes: [...batches[first].sizes] };
   const shifts = batches.map(({ points }) => points.map((point): Float64Array => point.map(() => 0)));

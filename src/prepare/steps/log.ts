@@ -6,7 +6,7 @@ import { median, quantile } from "../../linalg/statistics.ts";
 import { option } from "../../options/table.ts";
 import { cellsOf, noiseOf } from "../kind.ts";
 import { moments } from "../moments.ts";
-import type { Sampled } from "../sample.ts";
+import { gapsOf, type Sampled, spanOf } from "../sample.ts";
 import {
   type Features,
   type Fitting,
@@ -41,8 +41,10 @@ function logarithmFor({ sorted }: Sampled, least: number): Logarithm | null {
           0.1,
         );
   // The logarithms of 0, 1 and 2 would lie as far apart as groups do.
-  const step = (sorted.find((value) => value > sorted[0]) ?? 0) - sorted[0];
-  const offset = Math.max(lifted, sorted[1] === sorted[0] ? LEAST_STEPS * step - least : 0);
+  const step =
+    2 *
+    gapsOf(sorted).reduce((narrowest, gap) => (gap > 0 && gap < narrowest ? gap : narrowest), spanOf(sorted));
+  const offset = Math.max(lifted, LEAST_STEPS * step - least);
   const logged = moments(sorted.map((value) => Math.log(offset + value)));
   return Math.abs(logged.skewness) < skewness / 2 ? { offset, floor: least / 100 } : null;
 }
