@@ -69,8 +69,9 @@ function sayUses(frame: Frame, uses: Map<FrameColumn, Use>, hasFeatures: boolean
       ${text.length > 1 ? "are" : "is"} text${examples.length > 0 ? `, and ${examples[0]}` : ""}. Check
       ${option("delimiter")} and ${option("decimal")}, or name columns with ${option("categorical")}.${aside}`;
   }
+  const hasDates = having("text").some((column) => readDates(column).length > 0);
   const said = {
-    text: note`Left out ${which("text", "text")}. To use one, name it with ${option("categorical")}.`,
+    text: note`Left out ${which("text", "text")}. To use one, name it with ${option("categorical")}.${hasDates ? phrase` ${option("weights")} takes dates as numbers.` : ""}`,
     annotation: note`Kept aside ${which("annotation", "annotation")}.`,
     ...Object.fromEntries(
       Object.entries(KEYS).map(([use, what]) => [

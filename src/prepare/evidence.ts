@@ -34,8 +34,9 @@ const FULL = { besideMeasurements: 0.5, alone: 0.3 };
 const LEAST_INFORMATION = 0.02;
 
 const REASONS = {
-  unrelated: "their values go with no other column",
-  naming: "they only name groups among the measurements",
+  unrelated: "each goes with no other column",
+  naming: "each only names groups among the measurements",
+  unbacked: "each goes with measurements alone, and would only cut them into its own levels",
 };
 
 interface Judged extends Binned {
@@ -163,7 +164,7 @@ export function weighInputs(
         (own.isOrdered && own.levels > 2) ||
         toldBy(own, (other) => !other.sampled && !names.has(other)) > LEAST_INFORMATION / 4;
       // The correlation that normal variables with this information have.
-      return [own.input, isBacked ? Math.min(1, Math.sqrt(1 - Math.exp(-2 * told)) / full) : "naming"];
+      return [own.input, isBacked ? Math.min(1, Math.sqrt(1 - Math.exp(-2 * told)) / full) : "unbacked"];
     }),
   );
   const others = all.filter(

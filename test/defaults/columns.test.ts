@@ -113,7 +113,7 @@ describe("a discrete column", () => {
       expect(result.preparation[0]).toMatchObject({
         step: "leaveOut",
         columns: ["flower"],
-        reason: /name groups/,
+        reason: expect.stringMatching(/names groups/),
       });
     }
   });

@@ -85,3 +85,12 @@ test("a cut's silhouette is the one that its definition gives", async () => {
     );
   }
 });
+
+test("halves that only thin out, within clusters that lie wholly apart, are a finer level", async () => {
+  const random = draws("apart b");
+  const rows = times(600, (row) =>
+    times(30, (at) => random.normal() + (at === row % 3 ? 20 : 0) + (at === 5 && row % 6 === 0 ? 4.3 : 0)),
+  );
+  const { k, levels } = await cluster(rows, { ensembles: 8, threads: 1 });
+  expect([k, levels.map((level) => level.k)]).toEqual([3, [3, 4]]);
+});
