@@ -17,6 +17,8 @@ import { findSurvival } from "./survival.ts";
 import type { PrepareOptions, TableSettings } from "./table.ts";
 
 const MOST_BATCHES = 1000;
+/** The fewest rows of an average batch. A few rows' mean says more of their groups than of their batch. */
+const BATCH_ROWS = { asked: 4, unasked: 12 };
 
 /** What the options make of each column, before its values are looked at. */
 export interface Roles {
@@ -86,7 +88,8 @@ function findBatch(
     return null;
   if (excluded.has(column)) throw excludedColumn(column.name, option("batch"));
   const levels = new Set(levelTexts(column)).size;
-  if (levels > 1 && levels <= Math.min(MOST_BATCHES, column.numbers.length / 4)) return column;
+  const rowsEach = batch === undefined ? BATCH_ROWS.unasked : BATCH_ROWS.asked;
+  if (levels > 1 && levels <= Math.min(MOST_BATCHES, column.numbers.length / rowsEach)) return column;
   if (batch === undefined || levels === 1) return null;
   throw inputError(
     "bad-column",

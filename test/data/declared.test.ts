@@ -1,7 +1,7 @@
 // What a format declares of its items comes through whole.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { cluster, predict } from "../../src/index.ts";
+import { cluster, predict, readTable } from "../../src/index.ts";
 import { read, refusal } from "./support.ts";
 
 const othersOf = (table) => Object.fromEntries(table.others.map(({ name, values }) => [name, [...values]]));
@@ -74,7 +74,7 @@ test("in ARFF only a bare ? is missing, also to a model", async () => {
     ["NA", "null", "?", "none", null],
     ["1", "2", "NA"],
   ]);
-  const table = await read(text, { categorical: ["grade"] });
+  const table = await readTable(new Blob([text]), { categorical: ["grade"] });
   const { model, labels, details } = await cluster(table, { k: 3, ensembles: 4 });
   expect(details.table.features).toContain("grade=NA");
   expect(await predict(model, table)).toMatchObject({ labels, warnings: [] });

@@ -25,6 +25,7 @@ interface Measured {
   hasGroups: boolean;
   /** Whether `within` is a spread within groups. That of a column in which groups overlap, or are many, is not. */
   isWithin: boolean;
+  isIsolated?(): boolean;
 }
 
 function measure(sample: Sampled[], variables: Variable[]): Measured[] {
@@ -35,18 +36,28 @@ function measure(sample: Sampled[], variables: Variable[]): Measured[] {
     const hasGroups = groups.length > 1;
     const isWithin =
       anyGroups && (hasGroups || Boolean(variables[at].isIsolated?.())) && !groups.some(isLumpy);
-    return { deviation, within: spreadWithin(groups) || deviation, hasGroups, isWithin };
+    return {
+      deviation,
+      within: spreadWithin(groups) || deviation,
+      hasGroups,
+      isWithin,
+      isIsolated: variables[at].isIsolated,
+    };
   });
 }
 
 /** The factor that brings a column in a unit of its own among the `others`. Its whole spread and that within its groups must both ask for it. */
-function oddFactor({ deviation, within, hasGroups, isWithin }: Measured, others: Measured[]): number {
+function oddFactor(
+  { deviation, within, hasGroups, isWithin, isIsolated }: Measured,
+  others: Measured[],
+): number {
   const widest = Math.max(...others.map((other) => other.deviation));
   const withins = others.map((other) => other.within);
   const up = Math.min(widest / deviation, Math.min(...withins) / within);
   const down = Math.min(deviation / widest, within / Math.max(...withins));
   const isComparable = hasGroups && others.some((other) => other.isWithin);
-  if (up > (isComparable ? ODD.grouped : ODD.plain)) return up;
+  // A narrow column of noise does no harm as it is.
+  if (up > (isComparable ? ODD.grouped : ODD.plain)) return hasGroups || !isIsolated?.() ? up : 1;
   return isComparable && isWithin && others.length > 1 && down > ODD.grouped ? 1 / down : 1;
 }
 
