@@ -1,13 +1,16 @@
 // Made-up single-cell counts, as an h5ad file.
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { File, ready } from "h5wasm/node";
 import { uniformSource } from "./blobs.mjs";
 import { cachePath } from "./cache.mjs";
 
-const KINDS = 10;
+export const KINDS = 10;
 /** The share of genes at which a kind of cell differs from the common profile. */
 const OWN_SHARE = 0.03;
 /** With these, 5% of the cells of the matrix are not zero. */
 const LOG_MEAN = { centre: -4.13, spread: 1.6 };
+
+await ready;
 
 /** Poisson counts of `KINDS` kinds of cell, which take turns, at log-normal depths; as compressed rows. */
 function drawCounts(cells, genes) {
@@ -39,30 +42,27 @@ function drawCounts(cells, genes) {
 }
 
 /** The path of such a file, with the kinds in the column `class` of `obs`. */
-export async function countsFile(cells, genes) {
-  const path = cachePath(`counts-${cells}x${genes}.h5ad`);
+export function countsFile(cells, genes) {
+  const path = cachePath("workloads", `counts-${cells}x${genes}.h5ad`);
   if (existsSync(path)) return path;
-  const { File, ready } = await import("h5wasm/node");
-  await ready;
+  mkdirSync(cachePath("workloads"), { recursive: true });
   const file = new File(`${path}.${process.pid}`, "w");
-  const addGroup = (name, attributes, arrays) => {
-    const group = file.create_group(name);
-    for (const [key, value] of Object.entries(attributes)) group.create_attribute(key, value);
-    for (const [key, data] of Object.entries(arrays)) group.create_dataset({ name: key, data });
+  const encoded = (item, type, version = "0.2.0", attributes = {}) => {
+    for (const [key, value] of Object.entries({ "encoding-type": type, "encoding-version": version, ...attributes }))
+      item.create_attribute(key, value);
+    return item;
   };
-  const names = (length, prefix) => Array.from({ length }, (_, at) => prefix + at);
-  addGroup(
-    "X",
-    { "encoding-type": "csr_matrix", shape: Int32Array.of(cells, genes) },
-    drawCounts(cells, genes),
-  );
-  const kinds = Int32Array.from({ length: cells }, (_, cell) => cell % KINDS);
-  addGroup(
-    "obs",
-    { _index: "_index", "column-order": ["class"] },
-    { _index: names(cells, "cell"), class: kinds },
-  );
-  addGroup("var", { _index: "_index" }, { _index: names(genes, "gene") });
+  const matrix = encoded(file.create_group("X"), "csr_matrix", "0.1.0", { shape: Int32Array.of(cells, genes) });
+  for (const [name, data] of Object.entries(drawCounts(cells, genes))) matrix.create_dataset({ name, data });
+  const addFrame = (name, length, noun, field, value) => {
+    const frame = encoded(file.create_group(name), "dataframe", "0.2.0", { _index: "_index", "column-order": [field] });
+    const names = Array.from({ length }, (_, at) => noun + at);
+    encoded(frame.create_dataset({ name: "_index", data: names }), "string-array");
+    encoded(frame.create_dataset({ name: field, data: Int32Array.from(names.keys(), value) }), "array");
+  };
+  addFrame("obs", cells, "cell", "class", (cell) => cell % KINDS);
+  addFrame("var", genes, "gene", "number", (gene) => gene);
+  encoded(file, "anndata", "0.1.0");
   file.close();
   renameSync(`${path}.${process.pid}`, path);
   return path;
