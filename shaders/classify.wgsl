@@ -13,7 +13,7 @@ struct Params {
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> rows: array<f32>;
-@group(0) @binding(2) var<storage, read> points: array<f32>; // the prototypes, then the members' centres
+@group(0) @binding(2) var<storage, read> points: array<vec4f>; // the prototypes, then the members' centres
 // Where each member's centres begin among the points, and where the last end.
 @group(0) @binding(3) var<storage, read> starts: array<u32>;
 @group(0) @binding(4) var<storage, read> clusterOf: array<u32>; // prototype
@@ -33,10 +33,12 @@ struct Found {
 // The lower on a tie.
 fn findNearest(first: u32, end: u32) -> Found {
   var found = Found(first, 3e38);
-  for (var point = first; point < end; point++) {
-    let distance = squaredDistance(point);
-    if distance < found.distance {
-      found = Found(point, distance);
+  for (var point = first; point < end; point += 4u) {
+    let four = fourFrom(point, end);
+    let sums = squaredDistances(four);
+    for (var at = 0u; at < 4u; at++) {
+      let isNearer = sums[at] < found.distance;
+      found = Found(select(found.point, four[at], isNearer), select(found.distance, sums[at], isNearer));
     }
   }
   return found;
@@ -45,10 +47,8 @@ fn findNearest(first: u32, end: u32) -> Found {
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
   let row = (params.base + workgroup.x) * LANES + lane;
-  if row >= params.rows {
-    return;
-  }
-  takeRow(row);
+  // A spare thread repeats the last row, so that all keep in step.
+  takeRow(min(row, params.rows - 1u));
   let prototype = findNearest(0u, params.prototypes);
   let label = clusterOf[prototype.point];
   var centreOf: array<u32, MEMBERS>;
@@ -76,5 +76,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
   }
 
   let isFar = u32(prototype.distance > params.squaredReach);
-  out[row] = vec4u(label | (rival << 16u), bitcast<u32>(own), bitcast<u32>(withRival), isFar);
+  if row < params.rows {
+    out[row] = vec4u(label | (rival << 16u), bitcast<u32>(own), bitcast<u32>(withRival), isFar);
+  }
 }

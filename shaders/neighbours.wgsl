@@ -1,42 +1,86 @@
-// Per row, its WANTED nearest points, the lower on a tie. A thread takes one row, and keeps its list in order.
+// Improves rows' lists of their WANTED nearest points, the lower on a tie. A workgroup takes one *tile*: some of the rows
+// that visit a cell, and that cell's points. A thread keeps its row's list in order, in registers. No row is in two tiles of a
+// dispatch, so nothing is shared or merged. A squared distance is compared by its bits, which order as it does.
 //
 // Constants: WANTED.
 
 struct Params {
   base: u32,
-  rows: u32,
-  points: u32,
+  // The part of each cell that is taken: it keeps a thread's work short.
+  skipped: u32,
+  most: u32,
+}
+
+struct Tile {
+  firstVisitor: u32,
+  visitorsEnd: u32,
+  firstPoint: u32,
+  pointsEnd: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> rows: array<f32>;
-@group(0) @binding(2) var<storage, read> points: array<f32>;
-@group(0) @binding(3) var<storage, read_write> out: array<u32>; // all rows' points; then all their squared distances
+@group(0) @binding(2) var<storage, read> points: array<vec4f>; // cell by cell
+@group(0) @binding(3) var<storage, read> members: array<u32>; // point: its number
+@group(0) @binding(4) var<storage, read> tiles: array<Tile>;
+@group(0) @binding(5) var<storage, read> visitors: array<u32>;
+@group(0) @binding(6) var<storage, read_write> nearest: array<u32>; // row, place
+@group(0) @binding(7) var<storage, read_write> distances: array<u32>;
+
+var<private> list: array<vec2u, WANTED>; // a point's number, and its squared distance
+
+fn precedes(a: vec2u, b: vec2u) -> bool {
+  return a.y < b.y || (a.y == b.y && a.x < b.x);
+}
+
+// Every place is visited, so that none is indexed by a value that differs between threads.
+fn offer(entry: vec2u) {
+  var isNew = true;
+  for (var place = 0u; place < WANTED; place++) {
+    isNew &= list[place].x != entry.x;
+  }
+  var carried = entry;
+  for (var place = 0u; place < WANTED; place++) {
+    let held = list[place];
+    let moves = isNew & precedes(entry, held);
+    list[place] = select(held, carried, moves);
+    carried = select(carried, held, moves);
+  }
+}
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let row = (params.base + workgroup.x) * LANES + lane;
-  if row >= params.rows {
+  let tile = tiles[params.base + workgroup.x];
+  let first = tile.firstPoint + params.skipped;
+  let end = min(tile.pointsEnd, first + params.most);
+  if first >= end {
     return;
   }
+  // A spare thread repeats the last row, so that all keep in step.
+  let row = visitors[min(tile.firstVisitor + lane, tile.visitorsEnd - 1u)];
   takeRow(row);
-  var nearest: array<u32, WANTED>;
-  var distances: array<f32, WANTED>;
-  for (var point = 0u; point < params.points; point++) {
-    let distance = squaredDistance(point);
-    if point >= WANTED && distance >= distances[WANTED - 1u] {
-      continue;
-    }
-    var place = min(point, WANTED - 1u);
-    for (; place > 0u && distances[place - 1u] > distance; place--) {
-      nearest[place] = nearest[place - 1u];
-      distances[place] = distances[place - 1u];
-    }
-    nearest[place] = point;
-    distances[place] = distance;
-  }
   for (var place = 0u; place < WANTED; place++) {
-    out[row * WANTED + place] = nearest[place];
-    out[(params.rows + row) * WANTED + place] = bitcast<u32>(distances[place]);
+    list[place] = vec2u(nearest[row * WANTED + place], distances[row * WANTED + place]);
+  }
+  for (var point = first; point < end; point += 4u) {
+    let four = fourFrom(point, end);
+    var sums = bitcast<vec4u>(squaredDistances(four));
+    // The nearest of the four goes first, so that threads which want different ones still insert together.
+    loop {
+      let least = min(min(sums.x, sums.y), min(sums.z, sums.w));
+      if least > list[WANTED - 1u].y {
+        break;
+      }
+      let places = select(vec4u(end), four, sums == vec4u(least));
+      let place = min(min(places.x, places.y), min(places.z, places.w));
+      offer(vec2u(members[place], least));
+      sums = select(sums, vec4u(0xffffffffu), four == vec4u(place));
+    }
+  }
+  if tile.firstVisitor + lane < tile.visitorsEnd {
+    for (var place = 0u; place < WANTED; place++) {
+      nearest[row * WANTED + place] = list[place].x;
+      distances[row * WANTED + place] = list[place].y;
+    }
   }
 }

@@ -48,14 +48,23 @@ export function countsFile(cells, genes) {
   mkdirSync(cachePath("workloads"), { recursive: true });
   const file = new File(`${path}.${process.pid}`, "w");
   const encoded = (item, type, version = "0.2.0", attributes = {}) => {
-    for (const [key, value] of Object.entries({ "encoding-type": type, "encoding-version": version, ...attributes }))
+    for (const [key, value] of Object.entries({
+      "encoding-type": type,
+      "encoding-version": version,
+      ...attributes,
+    }))
       item.create_attribute(key, value);
     return item;
   };
-  const matrix = encoded(file.create_group("X"), "csr_matrix", "0.1.0", { shape: Int32Array.of(cells, genes) });
+  const matrix = encoded(file.create_group("X"), "csr_matrix", "0.1.0", {
+    shape: Int32Array.of(cells, genes),
+  });
   for (const [name, data] of Object.entries(drawCounts(cells, genes))) matrix.create_dataset({ name, data });
   const addFrame = (name, length, noun, field, value) => {
-    const frame = encoded(file.create_group(name), "dataframe", "0.2.0", { _index: "_index", "column-order": [field] });
+    const frame = encoded(file.create_group(name), "dataframe", "0.2.0", {
+      _index: "_index",
+      "column-order": [field],
+    });
     const names = Array.from({ length }, (_, at) => noun + at);
     encoded(frame.create_dataset({ name: "_index", data: names }), "string-array");
     encoded(frame.create_dataset({ name: field, data: Int32Array.from(names.keys(), value) }), "array");

@@ -1,8 +1,8 @@
 // Leiden's members: communities of the atoms' graph, each at a resolution of its own.
 import { emptyPartitions, numberBySize, partitionAt, UNSEEN } from "../core/partition.ts";
 import { Random } from "../core/random.ts";
-import type { GroupGraph } from "../graph/graph.ts";
-import { type Communities, leiden } from "../graph/leiden.ts";
+import type { Communities, GroupGraph } from "../graph/graph.ts";
+import { leiden } from "../graph/leiden.ts";
 import type { Members } from "../members/members.ts";
 
 /** Steps of this size around a circle cover it evenly, however many are taken. */

@@ -1,3 +1,5 @@
+import { rangeGroup } from "./partition.ts";
+
 /** `rows × columns` finite numbers, row by row. */
 export interface Matrix {
   data: Float64Array;
@@ -26,22 +28,31 @@ export function pickColumns(matrix: Matrix, columns: ArrayLike<number>): Matrix 
 }
 
 /** Columns are copied out of the rows this many at a time, so that a cache line is read once. */
-const BLOCK = 32;
+const BLOCK = 8;
 
-/** Each of the `wanted` columns in turn, of all rows or of `some`. Its values last until the next is asked for. */
+function copyColumns(
+  { data, columns }: Matrix,
+  wanted: Int32Array,
+  rows: Uint32Array,
+  block: Float64Array,
+): void {
+  for (let row = 0; row < rows.length; row++)
+    for (let at = 0, start = rows[row] * columns; at < wanted.length; at++)
+      block[at * rows.length + row] = data[start + wanted[at]];
+}
+
+/** Each of the `wanted` columns in turn, of all rows or of `some`. Its values are a copy, which lasts until the next is asked for. */
 export function* columnsOf(
-  { data, rows: all, columns }: Matrix,
+  matrix: Matrix,
   wanted: number[],
   some?: Uint32Array | null,
 ): Generator<[column: number, values: Float64Array]> {
-  const rows = some?.length ?? all;
-  const block = new Float64Array(Math.min(BLOCK, wanted.length) * rows);
+  const rows = some ?? rangeGroup(0, wanted.length > 0 ? matrix.rows : 0);
+  const block = new Float64Array(Math.min(BLOCK, wanted.length) * rows.length);
   for (let first = 0; first < wanted.length; first += BLOCK) {
-    const own = wanted.slice(first, first + BLOCK);
-    for (let row = 0; row < rows; row++) {
-      const start = (some ? some[row] : row) * columns;
-      for (let at = 0; at < own.length; at++) block[at * rows + row] = data[start + own[at]];
-    }
-    for (const [at, column] of own.entries()) yield [column, block.subarray(at * rows, (at + 1) * rows)];
+    const own = Int32Array.from(wanted.slice(first, first + BLOCK));
+    copyColumns(matrix, own, rows, block);
+    for (const [at, column] of own.entries())
+      yield [column, block.subarray(at * rows.length, (at + 1) * rows.length)];
   }
 }

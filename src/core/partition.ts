@@ -27,6 +27,13 @@ export function rangeGroup(first: number, count: number): Group {
   return group;
 }
 
+/** The values at some places. */
+export function lookUp(values: Uint32Array, places: Uint32Array): Uint32Array {
+  const found = new Uint32Array(places.length);
+  for (let at = 0; at < places.length; at++) found[at] = values[places[at]];
+  return found;
+}
+
 /** All of a set's partitions. */
 export function wholeGroup(labels: Partitions): Group {
   return rangeGroup(0, labels.count);

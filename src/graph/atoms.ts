@@ -1,27 +1,26 @@
 // *Atoms* are small groups of close neighbours that no member parts. Every point is in one, and in a short table each
 // point is its own. Work that compares every two of something is done on atoms, so it stays small however long the table.
 
+import code from "wasm:graph";
 import type { Backend } from "../backend/backend.ts";
 import type { Matrix } from "../core/matrix.ts";
+import { labelsOfRows, lookUp } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
 import { Random } from "../core/random.ts";
-import type { Neighbours } from "../linalg/locator.ts";
 import { groupMeans, heldPoints, pickPoints } from "../linalg/points.ts";
 import type { Pool } from "../runtime/pool.ts";
+import { Wasm } from "../runtime/wasm.ts";
 import { distinctPoints } from "./distinct.ts";
-import {
-  type Graph,
-  type GroupGraph,
-  measureGrowth,
-  sharedNeighbourGraph,
-  toLists,
-  withVolumes,
-} from "./graph.ts";
+import type { Graph, GroupGraph } from "./graph.ts";
 import { coarsen } from "./leiden.ts";
-import { leafOrder, nearestNeighbours } from "./nearest.ts";
+import { countOverlaps, type Lists, linkPoints, measureGrowth, toLists } from "./links.ts";
+import { type Depth, leafOrder, nearestNeighbours } from "./nearest.ts";
 
 /** More points than this outgrow the processor's cache. In random order, a million take three times as long to gather. */
 const CACHED_POINTS = 50_000;
+
+/** The points whose links one task weighs. */
+const WEIGHED_POINTS = 8192;
 
 export interface AtomSettings {
   /** Per point, for so many points. */
@@ -39,7 +38,7 @@ export interface Atoms {
   pointOf: Uint32Array;
   /** The links between the points, and how many times as far twice the neighbours reach. */
   growth: number;
-  links: Graph;
+  links: Graph<Float32Array>;
   /** Per point: its squared distances to the nearest and to the furthest of its neighbours, and its atom. */
   nearest: Float32Array;
   reaches: Float32Array;
@@ -49,22 +48,19 @@ export interface Atoms {
   means: Float32Array;
 }
 
-/** The task that links points and gathers them into atoms. */
-export function gatherAtoms({
-  near,
-  size,
+/** The task that links points and gathers them into atoms. Its instance of the kernels is its own, so its memory is freed. */
+function gatherAtoms({
+  overlaps,
   most,
-  endsAtGaps,
-}: Pick<AtomSettings, "endsAtGaps"> & { near: Neighbours; size: number; most: number }): Pick<
-  Atoms,
-  "links" | "growth" | "atomOf" | "graph"
-> {
-  const growth = measureGrowth(near, size);
-  const lists = toLists(near, size, endsAtGaps ? growth : Number.POSITIVE_INFINITY);
-  const links = sharedNeighbourGraph(lists, lists.width);
-  const { labels, graph } = coarsen(withVolumes(links), most);
-  return { links, growth, atomOf: labels, graph };
+  ...lists
+}: Lists & { overlaps: Uint8Array; most: number }): Pick<Atoms, "links" | "atomOf" | "graph"> {
+  const held = linkPoints(new Wasm(code), lists, overlaps);
+  const { starts, targets, weights } = held.view();
+  const links = { starts: starts.slice(), targets: targets.slice(), weights: new Float32Array(weights) };
+  return { links, atomOf: coarsen(held, most), graph: held.copy() };
 }
+
+export const graphTasks = { countOverlaps, gatherAtoms };
 
 /** The distinct rows. In a long table, neighbours stand close together among them. */
 async function findPoints(
@@ -72,42 +68,69 @@ async function findPoints(
   { data, columns }: Matrix,
   random: Random,
   step: Step,
-): Promise<Pick<Atoms, "points" | "pointOf">> {
+): Promise<Pick<Atoms, "points" | "pointOf"> & { leaves?: Depth }> {
   const { points, pointOf } = distinctPoints(data, columns, random);
   if (points.length / columns <= CACHED_POINTS) return { points, pointOf };
-  const order = await leafOrder({ backend, points, columns }, random, step);
+  const { order, leaves } = await leafOrder({ backend, points, columns }, random, step);
   const placeOf = new Uint32Array(order.length);
   for (let place = 0; place < order.length; place++) placeOf[order[place]] = place;
-  return { points: pickPoints(points, columns, order), pointOf: pointOf.map((point) => placeOf[point]) };
+  return {
+    points: pickPoints(points, columns, order),
+    pointOf: lookUp(placeOf, pointOf),
+    leaves,
+  };
 }
 
 /** `rows` are conditioned, and have a few dozen columns at most. */
 export async function findAtoms(
-  { backend, pool }: { backend: Backend; pool: Pool<{ gatherAtoms: typeof gatherAtoms }> },
+  { backend, pool }: { backend: Backend; pool: Pool<typeof graphTasks> },
   rows: Matrix,
   settings: AtomSettings,
   step: Step,
 ): Promise<Atoms> {
   const { seed, endsAtGaps } = settings;
   const { columns } = rows;
-  const { points, pointOf } = await findPoints(backend, rows, new Random(seed, "points"), step.part(0, 0.1));
+  const { points, pointOf, leaves } = await findPoints(
+    backend,
+    rows,
+    new Random(seed, "points"),
+    step.part(0, 0.1),
+  );
   const most = settings.mostAtoms(points.length / columns);
-  const gather = async (nodes: Float32Array, part: Step) => {
+  const gather = async (nodes: Float32Array, part: Step, first?: Depth) => {
     const size = nodes.length / columns;
     const count = Math.min(size, settings.neighbours(size) + 1);
-    const near = await nearestNeighbours(backend, nodes, columns, count, seed, part.part(0, 0.8));
-    const gathered = await pool.call("gatherAtoms", { near, size, most, endsAtGaps }, part.part(0.8, 1));
-    const toRank = (rank: number): Float32Array =>
-      new Float32Array(size).map((_, point) => near.distances[point * count + rank]);
-    return { ...gathered, nearest: toRank(Math.min(1, count - 1)), reaches: toRank(count - 1) };
+    const near = await nearestNeighbours(backend, nodes, columns, count, seed, part.part(0, 0.8), first);
+    const growth = measureGrowth(near, size);
+    const lists = toLists(near, size, endsAtGaps ? growth : Number.POSITIVE_INFINITY);
+    const overlaps = new Uint8Array(size * count);
+    const weighing = {
+      count: Math.ceil(size / WEIGHED_POINTS),
+      shared: lists,
+      input: (at: number) => [at * WEIGHED_POINTS, Math.min(size, (at + 1) * WEIGHED_POINTS)],
+      output: (own: Uint8Array, at: number) => overlaps.set(own, at * WEIGHED_POINTS * count),
+    };
+    const weighed = pool.run("countOverlaps", weighing, part.part(0.8, 0.85));
+    const [nearest, reaches] = [new Float32Array(size), new Float32Array(size)];
+    for (let point = 0; point < size; point++) {
+      nearest[point] = near.distances[point * count + Math.min(1, count - 1)];
+      reaches[point] = near.distances[(point + 1) * count - 1];
+    }
+    await weighed;
+    const [gathered] = await pool.map(
+      "gatherAtoms",
+      { count: 1, input: () => ({ ...lists, overlaps, most }) },
+      part.part(0.85, 1),
+    );
+    return { ...gathered, growth, nearest, reaches };
   };
-  let { atomOf, graph, ...own } = await gather(points, step.part(0.1, 1));
+  let { atomOf, graph, ...own } = await gather(points, step.part(0.1, 1), leaves);
   for (;;) {
     const { means } = groupMeans({ points, columns }, atomOf, graph.volumes.length);
     if (graph.volumes.length <= most) return { points, columns, pointOf, ...own, atomOf, graph, means };
     // Too many groups have no link between them, so they are linked by their means.
     const above = await gather(means, step.silent());
-    [atomOf, graph] = [atomOf.map((atom) => above.atomOf[atom]), above.graph];
+    [atomOf, graph] = [lookUp(above.atomOf, atomOf), above.graph];
   }
 }
 
@@ -120,17 +143,22 @@ export function settle(
   clusters: Uint16Array,
 ): Uint32Array {
   const [sizes, pulls] = [new Uint32Array(graph.volumes.length), new Float64Array(graph.volumes.length)];
-  for (const atom of atomOf) sizes[atom]++;
-  return atomOf.map((own, point) => {
-    let best = own;
-    for (let link = starts[point]; link < starts[point + 1]; link++)
-      pulls[clusters[atomOf[targets[link]]]] += weights[link];
-    for (let link = starts[point]; link < starts[point + 1]; link++)
-      if (pulls[clusters[atomOf[targets[link]]]] > pulls[clusters[best]]) best = atomOf[targets[link]];
-    for (let link = starts[point]; link < starts[point + 1]; link++)
-      pulls[clusters[atomOf[targets[link]]]] = 0;
-    return best !== own && --sizes[own] > 0 ? best : own;
-  });
+  const [settled, labels] = [atomOf.slice(), labelsOfRows(clusters, atomOf)];
+  for (let point = 0; point < atomOf.length; point++) sizes[atomOf[point]]++;
+  for (let point = 0; point < atomOf.length; point++) {
+    const first = starts[point];
+    const end = starts[point + 1];
+    let inner = first;
+    while (inner < end && labels[targets[inner]] === labels[point]) inner++;
+    if (inner === end) continue;
+    let best = point;
+    for (let link = first; link < end; link++) pulls[labels[targets[link]]] += weights[link];
+    for (let link = first; link < end; link++)
+      if (pulls[labels[targets[link]]] > pulls[labels[best]]) best = targets[link];
+    for (let link = first; link < end; link++) pulls[labels[targets[link]]] = 0;
+    if (best !== point && --sizes[atomOf[point]] > 0) settled[point] = atomOf[best];
+  }
+  return settled;
 }
 
 /** Per point, the atom with the nearest mean. None is left empty. */

@@ -1,102 +1,15 @@
-// The neighbour graph: each point is linked to its nearest, the more strongly the more neighbours they share.
-import type { Neighbours } from "../linalg/locator.ts";
-import { median } from "../linalg/statistics.ts";
+// Weighted graphs, as plain data and in the memory of the kernels that work on them.
+import code, { type Exports } from "wasm:graph";
+import { Wasm } from "../runtime/wasm.ts";
 
-/** Every point keeps at least this many neighbours, so the smallest separate group has one more point. */
-export const LEAST_NEIGHBOURS = 4;
-/** A neighbour must be at least this many times further than the one before to lie across a gap. */
-const LEAST_GAP = 1.4;
+/** The nodes that a kernel is given at a call. */
+const RUN = 256;
 
-/** Point i's links are the places `starts[i]` to `starts[i + 1] − 1` of `targets` and `weights`. Each goes both ways. */
-export interface Graph {
+/** Node i's links are the places `starts[i]` to `starts[i + 1] − 1` of `targets` and `weights`. Each goes both ways. */
+export interface Graph<Weights = Float64Array> {
   starts: Uint32Array;
   targets: Uint32Array;
-  weights: Float64Array;
-}
-
-/** Point i's list begins at `i · width` of `nearest`, with itself, and has `lengths[i]` entries. */
-export interface Lists {
-  nearest: Uint32Array;
-  width: number;
-  lengths: Uint8Array;
-}
-
-/** How many times as far twice the neighbours typically reach: 2^(1/d) among points that fill d dimensions. */
-export function measureGrowth({ distances }: Neighbours, size: number): number {
-  const width = distances.length / size;
-  if (width <= LEAST_NEIGHBOURS) return 1;
-  const growths = new Float64Array(size).map((_, point) =>
-    Math.sqrt(distances[point * width + 4] / distances[point * width + 2]),
-  );
-  return median(growths) || 1;
-}
-
-/**
- * From the neighbours of `size` points among themselves. A list ends where the next point is much further than the
- * last, so that a small group keeps to itself. The fewer the dimensions, and so the higher the `growth`, the wider the
- * gaps that chance leaves.
- */
-export function toLists(near: Neighbours, size: number, growth: number): Lists {
-  const [nearest, width] = [near.nearest.slice(), near.nearest.length / size];
-  const gap = Math.max(LEAST_GAP, growth ** 2);
-  const to = near.distances.map(Math.sqrt);
-  const lengths = new Uint8Array(size).map((_, point) => {
-    const start = point * width;
-    // A point comes first, even before those that rounding puts at no distance from it.
-    let own = start;
-    while (own < start + width - 1 && nearest[own] !== point) own++;
-    nearest.copyWithin(start + 1, start, own)[start] = point;
-    let end = Math.min(width, LEAST_NEIGHBOURS + 1);
-    while (end < width && !(to[start + end] > gap * to[start + end - 1])) end++;
-    return end;
-  });
-  return { nearest, width, lengths };
-}
-
-/** Links two points if either is among the other's `count` nearest, by the Jaccard overlap of their lists. */
-export function sharedNeighbourGraph({ nearest, width, ...lists }: Lists, count: number): Graph {
-  const lengths = lists.lengths.map((length) => Math.min(length, count + 1));
-  const size = lengths.length;
-  const starts = new Uint32Array(size + 1);
-  const overlaps = new Uint8Array(nearest.length);
-  const isOneWay = new Uint8Array(nearest.length);
-  // A bit per point, so that a million stay in the processor's cache.
-  const listed = new Int32Array(Math.ceil(size / 32));
-  for (let point = 0; point < size; point++) {
-    const [first, end] = [point * width, point * width + lengths[point]];
-    for (let at = first; at < end; at++) listed[nearest[at] >>> 5] |= 1 << nearest[at];
-    for (let at = first + 1; at < end; at++) {
-      const other = nearest[at];
-      let shared = 0;
-      let back = 0;
-      for (let theirs = other * width, last = theirs + lengths[other]; theirs < last; theirs++) {
-        shared += (listed[nearest[theirs] >>> 5] >>> nearest[theirs]) & 1;
-        back |= +(nearest[theirs] === point);
-      }
-      overlaps[at] = shared;
-      isOneWay[at] = 1 - back;
-      starts[other + 1] += 1 - back;
-    }
-    for (let at = first; at < end; at++) listed[nearest[at] >>> 5] = 0;
-  }
-  for (let point = 0; point < size; point++) starts[point + 1] += starts[point] + lengths[point] - 1;
-  const [targets, weights] = [new Uint32Array(starts[size]), new Float64Array(starts[size])];
-  const free = starts.map((start, point) => start + lengths[point] - 1);
-  for (let point = 0; point < size; point++) {
-    for (
-      let at = point * width + 1, link = starts[point];
-      link < starts[point] + lengths[point] - 1;
-      at++, link++
-    ) {
-      const other = nearest[at];
-      targets[link] = other;
-      weights[link] = overlaps[at] / (lengths[point] + lengths[other] - overlaps[at]);
-      if (!isOneWay[at]) continue;
-      targets[free[other]] = point;
-      weights[free[other]++] = weights[link];
-    }
-  }
-  return { starts, targets, weights };
+  weights: Weights;
 }
 
 /** A graph whose nodes are groups of points. A node's *volume* is the weight of all its points' links, inner ones too. */
@@ -104,41 +17,126 @@ export interface GroupGraph extends Graph {
   volumes: Float64Array;
 }
 
-export function withVolumes(graph: Graph): GroupGraph {
-  const { starts, weights } = graph;
-  const volumes = new Float64Array(starts.length - 1);
-  for (let node = 0, link = 0; node < volumes.length; node++)
-    for (; link < starts[node + 1]; link++) volumes[node] += weights[link];
-  return { ...graph, volumes };
+/** Per node its community, numbered from 0, and how many there are. */
+export interface Communities {
+  labels: Uint32Array;
+  count: number;
 }
 
-/** The graph of `count` groups of nodes, whose links are the sums of those between their nodes. */
+export type GraphKernels = Wasm<Exports>;
+
+/** The addresses of a graph's arrays, and its number of nodes. */
+type Room = Record<keyof GroupGraph | "size", number>;
+
+export function inRuns(size: number, work: (from: number, to: number) => void): void {
+  for (let from = 0; from < size; from += RUN) work(from, Math.min(size, from + RUN));
+}
+
+export function reserveGraph(wasm: GraphKernels, size: number, links: number): Room {
+  const [starts, targets, weights, volumes] = [4 * (size + 1), 4 * links, 8 * links, 8 * size].map((bytes) =>
+    wasm.reserve(bytes),
+  );
+  return { starts, targets, weights, volumes, size };
+}
+
+/** A graph in the kernels' memory. Contracting it goes back and forth between two rooms. */
+export class HeldGraph {
+  readonly #wasm: GraphKernels;
+  #room: Room;
+  #spare: Room | undefined;
+
+  constructor(wasm: GraphKernels, room: Room) {
+    this.#wasm = wasm;
+    this.#room = room;
+  }
+
+  get size(): number {
+    return this.#room.size;
+  }
+
+  /** It lasts until the next call. */
+  view(): GroupGraph {
+    const [wasm, { size, targets, weights, volumes }] = [this.#wasm, this.#room];
+    const starts = wasm.view(Uint32Array, this.#room.starts, size + 1);
+    return {
+      starts,
+      targets: wasm.view(Uint32Array, targets, starts[size]),
+      weights: wasm.view(Float64Array, weights, starts[size]),
+      volumes: wasm.view(Float64Array, volumes, size),
+    };
+  }
+
+  copy(): GroupGraph {
+    const { starts, targets, weights, volumes } = this.view();
+    return {
+      starts: starts.slice(),
+      targets: targets.slice(),
+      weights: weights.slice(),
+      volumes: volumes.slice(),
+    };
+  }
+
+  /**
+   * From `labels` on, moves nodes to the neighbouring community that raises the modularity most, until none gains. They
+   * begin in this `order`. Given `bounds`, with each node alone in `labels`, it is Leiden's refinement instead: a node
+   * moves only while it is alone, and only within its bound.
+   */
+  move(labels: Uint32Array, resolution: number, order: Uint32Array, bounds?: Uint32Array): Communities {
+    return this.#wasm.scope((wasm) => {
+      const own = this.#use(labels);
+      wasm.call.prepareMoves(resolution, wasm.put(order), bounds ? wasm.put(bounds) : 0);
+      while (wasm.call.moveNodes(RUN));
+      const count = wasm.call.renumber();
+      return { labels: wasm.view(Uint32Array, own, labels.length).slice(), count };
+    });
+  }
+
+  /** Makes each community a node, whose links are the sums of those between the communities' nodes. */
+  contract({ labels, count }: Communities): this {
+    const wasm = this.#wasm;
+    const room =
+      this.#spare ?? reserveGraph(wasm, count, Math.min(this.view().targets.length, count * count));
+    wasm.scope(() => {
+      this.#use(labels);
+      wasm.call.prepareContraction(count);
+      inRuns(count, (from, to) =>
+        wasm.call.contractGroups(room.starts, room.targets, room.weights, room.volumes, from, to),
+      );
+    });
+    [this.#room, this.#spare] = [{ ...room, size: count }, this.#room];
+    return this;
+  }
+
+  #use(labels: Uint32Array): number {
+    const { starts, targets, weights, volumes, size } = this.#room;
+    const own = this.#wasm.put(labels);
+    this.#wasm.call.useGraph(starts, targets, weights, volumes, size, own);
+    return own;
+  }
+}
+
+let scratch: GraphKernels | undefined;
+
+/** Runs `work` on this thread's instance of the kernels. */
+export function withGraphKernels<Result>(work: (wasm: GraphKernels) => Result): Result {
+  scratch ??= new Wasm(code);
+  return scratch.scope(work);
+}
+
+/** Lends `use` a copy of a graph there. */
+export function withGraph<Result>(graph: GroupGraph, use: (held: HeldGraph) => Result): Result {
+  return withGraphKernels((wasm) => {
+    const [starts, targets, weights, volumes] = [
+      graph.starts,
+      graph.targets,
+      graph.weights,
+      graph.volumes,
+    ].map((own) => wasm.put(own));
+    return use(new HeldGraph(wasm, { starts, targets, weights, volumes, size: graph.volumes.length }));
+  });
+}
+
+/** The graph of `count` groups of nodes, which are no more than the nodes. */
 export function contract(graph: GroupGraph, groupOf: ArrayLike<number>, count: number): GroupGraph {
-  const { starts: from, targets: to, weights: given } = graph;
-  const [heads, next] = [new Int32Array(count).fill(-1), new Int32Array(groupOf.length)];
-  for (let node = groupOf.length - 1; node >= 0; node--) {
-    next[node] = heads[groupOf[node]];
-    heads[groupOf[node]] = node;
-  }
-  const room = Math.min(to.length, count * count);
-  const [targets, weights] = [new Uint32Array(room), new Float64Array(room)];
-  const [starts, volumes] = [new Uint32Array(count + 1), new Float64Array(count)];
-  const placeOf = new Int32Array(count).fill(-1);
-  let end = 0;
-  for (let group = 0; group < count; starts[++group] = end) {
-    const first = end;
-    for (let node = heads[group]; node >= 0; node = next[node]) {
-      volumes[group] += graph.volumes[node];
-      for (let link = from[node]; link < from[node + 1]; link++) {
-        const other = groupOf[to[link]];
-        if (other === group) continue;
-        if (placeOf[other] < first) {
-          placeOf[other] = end;
-          targets[end++] = other;
-        }
-        weights[placeOf[other]] += given[link];
-      }
-    }
-  }
-  return { starts, targets: targets.slice(0, end), weights: weights.slice(0, end), volumes };
+  return withGraph(graph, (held) => held.contract({ labels: new Uint32Array(groupOf), count }).copy());
 }

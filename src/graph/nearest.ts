@@ -2,13 +2,15 @@
 // tree, and each row searches the cells whose centres are nearest to it: an inverted file, as in Faiss. Every row
 // stands in the middle of its own search, and two independent trees share the work, so that the cells' borders leave
 // no thin places in the graph.
+
 import type { Backend } from "../backend/backend.ts";
-import { type Cells, emptyLists, NONE, offer, toCells } from "../backend/cells.ts";
+import { type Cells, emptyLists, NONE, oneCell, toCells } from "../backend/cells.ts";
 import { rangeGroup } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
 import { Random } from "../core/random.ts";
 import type { Neighbours } from "../linalg/locator.ts";
 import { groupMeans, heldPoints, pickPoints } from "../linalg/points.ts";
+import { valueOfRank } from "../linalg/statistics.ts";
 
 /** Up to this many rows, comparing every pair is as quick. */
 const EXACT_ROWS = 4000;
@@ -98,10 +100,19 @@ export async function nearestLeaves(search: Search, random: Random, step: Step):
   return depth;
 }
 
-/** The rows leaf by leaf, so that most of a row's neighbours are close to it in this order. */
-export async function leafOrder(search: Search, random: Random, step: Step): Promise<Uint32Array> {
-  const { nearest, width, cells } = await nearestLeaves(search, random, step);
-  return toCells(rangeGroup(0, nearest.length / width), nearest, width, cells).members;
+/** The rows leaf by leaf, so that most of a row's neighbours are close to it in this `order`, and their leaves in it. */
+export async function leafOrder(
+  search: Search,
+  random: Random,
+  step: Step,
+): Promise<{ order: Uint32Array; leaves: Depth }> {
+  const leaves = await nearestLeaves(search, random, step);
+  const { nearest, distances, width, cells } = leaves;
+  const order = toCells(rangeGroup(0, nearest.length / width), nearest, width, cells).members;
+  const placed = new Uint32Array(nearest.length);
+  for (let at = 0; at < placed.length; at++)
+    placed[at] = nearest[order[(at / width) | 0] * width + (at % width)];
+  return { order, leaves: { ...leaves, nearest: placed, distances: pickPoints(distances, width, order) } };
 }
 
 /** The rows that lie furthest from their leaf's centre, as against the leaf's other rows. They rise. */
@@ -113,11 +124,38 @@ function findStrays({ nearest, distances, width, cells }: Depth, { starts }: Cel
   const misfits = new Float32Array(rows).map(
     (_, row) => distances[row * width] / means[nearest[row * width]] || 0,
   );
-  const bar = misfits.slice().sort()[Math.floor(rows * (1 - STRAY_SHARE))];
+  const bar = valueOfRank(misfits.slice(), Math.floor(rows * (1 - STRAY_SHARE)));
   return rangeGroup(0, rows).filter((row) => misfits[row] > bar);
 }
 
-async function approximate(search: Search, count: number, seed: number, step: Step): Promise<Neighbours> {
+/** Puts a point in its place in a row's list of `count`, unless it is there already or too far. */
+function offer(
+  { nearest, distances }: Neighbours,
+  count: number,
+  row: number,
+  point: number,
+  distance: number,
+): void {
+  const [first, last] = [row * count, (row + 1) * count - 1];
+  let place = last + 1;
+  while (
+    place > first &&
+    (distances[place - 1] > distance || (distances[place - 1] === distance && nearest[place - 1] > point))
+  )
+    place--;
+  if (place > last) return;
+  for (let at = first; at <= last; at++) if (nearest[at] === point) return;
+  nearest.copyWithin(place + 1, place, last)[place] = point;
+  distances.copyWithin(place + 1, place, last)[place] = distance;
+}
+
+async function approximate(
+  search: Search,
+  count: number,
+  seed: number,
+  step: Step,
+  first?: Depth,
+): Promise<Neighbours> {
   const { backend, points, columns } = search;
   const all = rangeGroup(0, points.length / columns);
   const known = emptyLists(all.length, count);
@@ -128,15 +166,21 @@ async function approximate(search: Search, count: number, seed: number, step: St
       offer(known, count, rows[Math.floor(at / each)], pointOf[nearest[at]], distances[at]);
   };
 
+  // The trees grow side by side, so that one has work for the back end while this thread sorts the other's.
+  const trees = (columns <= FEW_COLUMNS ? [0] : [0, 1]).map((tree) =>
+    step.ahead(
+      async (own) => (tree === 0 && first) || nearestLeaves(search, new Random(seed, "cells", tree), own),
+    ),
+  );
   let strays: Uint32Array | undefined;
-  await step.part(0, 0.95).each(columns <= FEW_COLUMNS ? [0] : [0, 1], async (tree, part) => {
-    const leaves = await nearestLeaves(search, new Random(seed, "cells", tree), part.part(0, 0.3));
+  await step.part(0, 0.95).each(trees, async (tree, part) => {
+    const leaves = await tree(part.part(0, 0.3));
     const cells = toCells(all, leaves.nearest, leaves.width, leaves.cells);
-    strays ??= findStrays(leaves, cells);
-    await backend.searchCells(
-      { ...common, ...cells, rows: points, probes: leaves.nearest, known },
-      part.part(0.3, 1),
+    const searching = part.ahead((own) =>
+      backend.searchCells({ ...common, ...cells, rows: points, probes: leaves.nearest, known }, own),
     );
+    strays ??= findStrays(leaves, cells);
+    await searching(part.part(0.3, 1));
   });
 
   // A group too small to have a centre may be scattered over the cells of a large one.
@@ -150,19 +194,18 @@ async function approximate(search: Search, count: number, seed: number, step: St
   const short = all.filter((row) => known.nearest[(row + 1) * count - 1] === NONE);
   if (short.length > 0) {
     const whole = {
-      members: all,
-      starts: Uint32Array.of(0, all.length),
-      probes: new Uint32Array(short.length),
+      ...common,
+      ...oneCell(all.length, short.length),
+      rows: pickPoints(points, columns, short),
     };
-    const rows = pickPoints(points, columns, short);
-    merge(short, await backend.searchCells({ ...common, ...whole, rows }, step.silent()), all);
+    merge(short, await backend.searchCells(whole, step.silent()), all);
   }
   return known;
 }
 
 /**
  * Per row, its `count` nearest rows, itself among them, by rising squared distance. `count` is at most the number of
- * rows. Past a few thousand rows, some may be only nearly the nearest.
+ * rows. Past a few thousand rows, some may be only nearly the nearest. `leaves` spare it the first tree.
  */
 export async function nearestNeighbours(
   backend: Backend,
@@ -171,11 +214,12 @@ export async function nearestNeighbours(
   count: number,
   seed: number,
   step: Step,
+  leaves?: Depth,
 ): Promise<Neighbours> {
   const rows = points.length / columns;
   const found = await (rows <= EXACT_ROWS
     ? backend.neighbours(heldPoints(points, columns), points, count, step)
-    : approximate({ backend, points, columns }, count, seed, step));
+    : approximate({ backend, points, columns }, count, seed, step, leaves));
   // Where gaps are too small for f32 to square, lower rows can crowd a row out of its own list.
   for (let row = 0, last = count - 1; row < rows; row++, last += count) {
     if (found.distances[last] === 0 && found.nearest[last] < row) found.nearest[last] = row;

@@ -1,5 +1,6 @@
 // Distances between rows.
 import code from "wasm:linalg";
+import { columnsOf } from "../core/matrix.ts";
 import { rangeGroup } from "../core/partition.ts";
 import { Wasm } from "../runtime/wasm.ts";
 
@@ -12,8 +13,8 @@ export function squaredDistance(a: Float64Array | Float32Array, b: Float64Array 
   return sum;
 }
 
-/** At `row · groups + group`, the sum of the distances from one of some points to the group's. */
-export function sumDistances(data: Float32Array, groupOf: Uint32Array, groups: number): Float64Array {
+/** Per group, for each of some points, the sum of its distances to the group's. */
+export function sumDistances(data: Float32Array, groupOf: Uint32Array, groups: number): Float64Array[] {
   const [rows, columns] = [groupOf.length, data.length / groupOf.length];
   const order = rangeGroup(0, rows).sort((a, b) => groupOf[a] - groupOf[b] || a - b);
   const byColumn = new Float32Array(rows * columns);
@@ -30,5 +31,20 @@ export function sumDistances(data: Float32Array, groupOf: Uint32Array, groups: n
     wasm.call.distancesFrom(points, rows, columns, place, distances);
     wasm.call.sumRuns(distances, groupEnds, groups, sums + 8 * row * groups);
   }
-  return wasm.view(Float64Array, sums, rows * groups);
+  const matrix = { data: wasm.view(Float64Array, sums, rows * groups), rows, columns: groups };
+  return Array.from(columnsOf(matrix, [...ends.keys()]), ([, values]) => values.slice());
+}
+
+/** The squared distance from a point to the row of `data` that begins at `from`. */
+export function distanceAt(
+  data: Float64Array | Float32Array,
+  from: number,
+  point: Float64Array | Float32Array,
+): number {
+  let sum = 0;
+  for (let at = 0; at < point.length; at++) {
+    const offset = data[from + at] - point[at];
+    sum += offset * offset;
+  }
+  return sum;
 }

@@ -39,11 +39,16 @@ export function toPoints(
   return { rows, columns: width, slice };
 }
 
-/** The given rows of an array of points, as a copy. */
-export function pickPoints(points: Float32Array, columns: number, rows: ArrayLike<number>): Float32Array {
-  const picked = new Float32Array(rows.length * columns);
-  for (let at = 0, to = 0; at < rows.length; at++)
-    for (let from = rows[at] * columns, end = from + columns; from < end; from++) picked[to++] = points[from];
+/** The given rows of an array of points, as a copy. If `picked` has wider rows, their other values stay. */
+export function pickPoints(
+  points: Float32Array,
+  columns: number,
+  rows: ArrayLike<number>,
+  picked: Float32Array = new Float32Array(rows.length * columns),
+): Float32Array {
+  for (let at = 0, stride = (picked.length / rows.length) | 0; at < rows.length; at++)
+    for (let from = rows[at] * columns, to = at * stride, end = to + columns; to < end; )
+      picked[to++] = points[from++];
   return picked;
 }
 
@@ -62,7 +67,8 @@ export function groupMeans(
       sums[to] += points[from];
     }
   }
-  for (let at = 0; at < sums.length; at++) sums[at] /= sizes[Math.floor(at / columns)] || 1;
+  for (let group = 0, at = 0; group < count; group++)
+    for (const end = at + columns; at < end; at++) sums[at] /= sizes[group] || 1;
   return { means: new Float32Array(sums), sizes };
 }
 

@@ -1,3 +1,7 @@
+import quickselect from "quickselect";
+
+/** Fewer values than this are as soon sorted as selected from. */
+const SORTED = 5000;
 /** Values are summed at this exact scale, so that a million of the largest cannot overflow. */
 export const SUM_SCALE = 2 ** -20;
 
@@ -14,8 +18,24 @@ export function quantile(sorted: Float64Array, share: number): number {
   return below === above ? below : below * (1 - (place % 1)) + above * (place % 1);
 }
 
+/** The value that has this place among `values` once they are sorted. It reorders them, and none is NaN. */
+export function valueOfRank(values: Float64Array | Float32Array, rank: number): number {
+  quickselect(values as unknown as number[], rank);
+  return values[rank];
+}
+
+/** As `quantile`, of the values that are not NaN, in any order. */
+export function quantileOf(values: Float64Array, share: number): number {
+  const known = values.includes(Number.NaN) ? values.filter((value) => !Number.isNaN(value)) : values.slice();
+  if (known.length < SORTED) return quantile(known.sort(), share);
+  const place = share * (known.length - 1);
+  valueOfRank(known, Math.floor(place));
+  valueOfRank(known.subarray(Math.ceil(place)), 0);
+  return quantile(known, share);
+}
+
 export function median(values: Float64Array): number {
-  return quantile(sortedValues(values), 0.5);
+  return quantileOf(values, 0.5);
 }
 
 /** The median absolute deviation, scaled as R's `mad` to equal the standard deviation of normal values. */
@@ -35,7 +55,7 @@ export function rankInPlace(values: Float64Array): void {
 
 export function sum(values: readonly number[] | Float64Array): number {
   let total = 0;
-  for (const value of values) total += value;
+  for (let at = 0; at < values.length; at++) total += values[at];
   return total;
 }
 

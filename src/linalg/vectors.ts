@@ -1,13 +1,14 @@
 import type { Matrix } from "../core/matrix.ts";
 
-export function dot(a: Float64Array, b: Float64Array): number {
+/** Of `a` and as many of `b`, from `from` on. */
+export function dot(a: Float64Array, b: Float64Array, from = 0): number {
   // Two sums, so that an addition need not wait for the one before.
   const { length } = a;
-  let even = length & 1 ? a[length - 1] * b[length - 1] : 0;
+  let even = length & 1 ? a[length - 1] * b[from + length - 1] : 0;
   let odd = 0;
   for (let at = 1; at < length; at += 2) {
-    even += a[at - 1] * b[at - 1];
-    odd += a[at] * b[at];
+    even += a[at - 1] * b[from + at - 1];
+    odd += a[at] * b[from + at];
   }
   return even + odd;
 }

@@ -22,7 +22,8 @@ interface Candidate {
 }
 
 function rangeOf(values: Float64Array, skipped: number[]): [least: number, most: number] {
-  let [least, most] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  let least = Number.POSITIVE_INFINITY;
+  let most = Number.NEGATIVE_INFINITY;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
     if (value < least && !skipped.includes(value)) least = value;
@@ -34,7 +35,13 @@ function rangeOf(values: Float64Array, skipped: number[]): [least: number, most:
 /** The values that lie off a short scale of answers, if all of them are written as surveys write codes. */
 function offScale(values: Float64Array): Candidate[] {
   const levels = new Set<number>();
-  for (const value of values) if (value % 1 || levels.add(value).size > TOP_RATING + 6) return [];
+  // A bit for each small value that was seen, since asking the set takes far longer.
+  for (let row = 0, seen = 0; row < values.length; row++) {
+    const value = values[row];
+    if ((value & 31) === value && (seen >>> value) & 1) continue;
+    if (value % 1 || levels.add(value).size > TOP_RATING + 6) return [];
+    if ((value & 31) === value) seen |= 1 << value;
+  }
   const first = levels.has(0) ? 0 : 1;
   let top = first - 1;
   while (levels.has(top + 1)) top++;

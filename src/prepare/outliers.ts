@@ -1,7 +1,8 @@
 // Names gross outliers, such as rows with a typing error, before they can set a column's scale or pull a centre.
 // The sign is an empty gap, not a distance from the mean, so a long tail that thins out gradually is left alone.
 import { DisjointSets } from "../core/disjoint-sets.ts";
-import type { Matrix } from "../core/matrix.ts";
+import { columnsOf, type Matrix } from "../core/matrix.ts";
+import { valueOfRank } from "../linalg/statistics.ts";
 
 /** So many far rows close together are a small cluster. */
 const LEAST_CLUSTER_ROWS = 5;
@@ -12,7 +13,6 @@ const MOST_TAIL_SHARE = 0.1;
 const LEAST_RANGES = 2;
 /** A gap under this share of the range adds next to nothing. */
 const LEAST_GAP = 0.05;
-const SAMPLED_VALUES = 500;
 
 /**
  * Walks `sorted` outwards from `edge`, and notes for each value the widest gap so far, as a multiple of the range
@@ -27,50 +27,51 @@ function noteGaps(sorted: Float64Array, edge: number, otherEdge: number, gaps: M
   }
 }
 
-/** Sorts `values` into `sorted`, or in a long column only enough of each end to hold `count` values. */
-function sortEnds(values: Float64Array, sorted: Float64Array, count: number): void {
-  const { length } = values;
-  const stride = Math.floor(length / SAMPLED_VALUES);
-  if (stride > 1) {
-    const sample = new Float64Array(SAMPLED_VALUES).map((_, at) => values[at * stride]).sort();
-    const beyond = Math.ceil((2 * count) / stride);
-    const [low, high] = [sample[beyond], sample[SAMPLED_VALUES - 1 - beyond]];
-    let [front, back] = [0, length];
-    for (let row = 0; row < length; row++) {
-      if (values[row] <= low) sorted[front++] = values[row];
-      else if (values[row] >= high) sorted[--back] = values[row];
-    }
-    for (const end of [sorted.subarray(0, front), sorted.subarray(back)]) end.sort();
-    if (Math.min(front, length - back) >= count) return;
+/** Per column, its values with `tail` others beyond them. */
+function findEdges(matrix: Matrix, tail: number): { lows: Float64Array; highs: Float64Array } {
+  const [lows, highs] = [new Float64Array(matrix.columns), new Float64Array(matrix.columns)];
+  for (const [column, values] of columnsOf(matrix, [...lows.keys()])) {
+    lows[column] = valueOfRank(values, tail);
+    highs[column] = valueOfRank(values, values.length - 1 - tail);
   }
-  sorted.set(values);
-  sorted.sort();
+  return { lows, highs };
 }
 
-/** Per row, the sum of its cells' squared gaps; and per column, the range without `tail` values at each end. */
-function measureGaps(
+/** The rows whose cells' squared distances beyond the edges, in ranges, add up to over `bar`. No gap is wider than that distance. */
+function findSuspects(
   { data, rows, columns }: Matrix,
-  tail: number,
-): { squares: Float64Array; ranges: Float64Array } {
-  const squares = new Float64Array(rows);
-  const ranges = new Float64Array(columns);
-  const values = new Float64Array(rows);
-  const sorted = new Float64Array(rows);
-  for (let column = 0; column < columns; column++) {
-    for (let row = 0; row < rows; row++) values[row] = data[row * columns + column];
-    sortEnds(values, sorted, tail + 1);
-    const [low, high] = [sorted[tail], sorted[rows - 1 - tail]];
-    // A rare flag has no range to measure by.
-    if (low === high) continue;
-    ranges[column] = high - low;
-    const gaps = new Map<number, number>();
-    noteGaps(sorted, tail, rows - 1 - tail, gaps);
-    noteGaps(sorted, rows - 1 - tail, tail, gaps);
-    for (let row = 0; row < rows && gaps.size > 0; row++) {
-      if (values[row] < low || values[row] > high) squares[row] += (gaps.get(values[row]) ?? 0) ** 2;
+  { lows, highs }: ReturnType<typeof findEdges>,
+  bar: number,
+): number[] {
+  const suspects: number[] = [];
+  for (let row = 0, at = 0; row < rows; row++) {
+    let squares = 0;
+    for (let column = 0; column < columns; column++, at++) {
+      const beyond = data[at] > highs[column] ? data[at] - highs[column] : lows[column] - data[at];
+      if (beyond > 0 && lows[column] < highs[column])
+        squares += (beyond / (highs[column] - lows[column])) ** 2;
     }
+    if (squares > bar) suspects.push(row);
   }
-  return { squares, ranges };
+  return suspects;
+}
+
+/** Per suspect, the sum of its cells' squared gaps in the `measured` columns. */
+function measureGaps(matrix: Matrix, tail: number, measured: number[], suspects: number[]): Float64Array {
+  const squares = new Float64Array(suspects.length);
+  const last = matrix.rows - 1 - tail;
+  for (const [column, values] of columnsOf(matrix, suspects.length > 0 ? measured : [])) {
+    // Only the tails are sorted.
+    valueOfRank(values, tail);
+    valueOfRank(values.subarray(tail + 1), last - tail - 1);
+    for (const end of [values.subarray(0, tail), values.subarray(last)]) end.sort();
+    const gaps = new Map<number, number>();
+    noteGaps(values, tail, last, gaps);
+    noteGaps(values, last, tail, gaps);
+    for (let at = 0; at < suspects.length && gaps.size > 0; at++)
+      squares[at] += (gaps.get(matrix.data[suspects[at] * matrix.columns + column]) ?? 0) ** 2;
+  }
+  return squares;
 }
 
 /**
@@ -84,9 +85,14 @@ export function findOutliers(matrix: Matrix): number[] {
     Math.min(MOST_TAIL_SHARE * rows, Math.max(TAIL_SHARE * rows, LEAST_CLUSTER_ROWS - 1)),
   );
   if (tail === 0) return [];
-  const { squares, ranges } = measureGaps(matrix, tail);
-  const squaredDiagonal = Math.max(LEAST_RANGES ** 2, ranges.filter((range) => range > 0).length);
-  const far = [...squares.keys()].filter((row) => squares[row] > squaredDiagonal);
+  const edges = findEdges(matrix, tail);
+  const ranges = edges.highs.map((high, column) => high - edges.lows[column]);
+  // A rare flag has no range to measure by.
+  const measured = [...ranges.keys()].filter((column) => ranges[column] > 0);
+  const squaredDiagonal = Math.max(LEAST_RANGES ** 2, measured.length);
+  const suspects = findSuspects(matrix, edges, squaredDiagonal);
+  const squares = measureGaps(matrix, tail, measured, suspects);
+  const far = suspects.filter((_, at) => squares[at] > squaredDiagonal);
   const areClose = (a: number, b: number): boolean => {
     let left = squaredDiagonal / 4;
     for (let column = 0; column < columns && left > 0; column++) {

@@ -1,8 +1,8 @@
 // *Background* is rows that lie thinly between the clusters, and belong to none.
 import type { Atoms } from "../graph/atoms.ts";
-import { squaredDistance } from "../linalg/neighbours.ts";
+import { distanceAt, squaredDistance } from "../linalg/neighbours.ts";
 import { groupMeans } from "../linalg/points.ts";
-import { quantile } from "../linalg/statistics.ts";
+import { quantileOf } from "../linalg/statistics.ts";
 import { TUNING } from "./tuning.ts";
 
 /** Of a thin cluster, about this many points show where it lies. */
@@ -25,15 +25,18 @@ export function findBackground(
   const { thinner, margins, way, halo, denser } = TUNING.background;
   const pointAt = (all: Float32Array, at: number): Float32Array =>
     all.subarray(at * columns, (at + 1) * columns);
-  const sorted = (own: number[], value: (point: number) => number): Float64Array =>
-    Float64Array.from(own, (point) => Math.sqrt(value(point))).sort();
+  const roots = (own: number[], value: (point: number) => number): Float64Array => {
+    const values = new Float64Array(own.length);
+    for (let at = 0; at < own.length; at++) values[at] = Math.sqrt(value(own[at]));
+    return values;
+  };
   const pointsOf = Array.from({ length: k }, (): number[] => []);
   for (let point = 0; point < atomOf.length; point++) pointsOf[labels[atomOf[point]]].push(point);
 
   // A cluster's *core* is its points that are not much thinner than its densest quarter.
   const spacings = pointsOf.map((own) =>
-    quantile(
-      sorted(own, (point) => reaches[point]),
+    quantileOf(
+      roots(own, (point) => reaches[point]),
       0.25,
     ),
   );
@@ -44,12 +47,12 @@ export function findBackground(
   const centres = pointsOf.map((_, at) => pointAt(means, at));
   const clusters = pointsOf.map((own, at) => {
     const centre = centres[at];
-    const squareTo = (point: number): number => squaredDistance(pointAt(points, point), centre);
-    const core = sorted(
+    const squareTo = (point: number): number => distanceAt(points, point * columns, centre);
+    const core = roots(
       own.filter((point) => coreOf[point] === at),
       squareTo,
     );
-    const [middle, radius] = [0.5, 0.9].map((share) => quantile(core, share));
+    const [middle, radius] = [0.5, 0.9].map((share) => quantileOf(core, share));
     // A few rows say little of how far their cluster extends.
     const margin =
       core.length < LEAST_CORE
@@ -65,11 +68,11 @@ export function findBackground(
     return { own, centre, spacing: spacings[at], radius, outside };
   });
 
-  const halos = sorted(
+  const halos = roots(
     clusters.flatMap(({ outside }) => outside),
     (point) => reaches[point],
   );
-  const haloReach = halos.length > halo * atomOf.length ? quantile(halos, 0.5) : Number.POSITIVE_INFINITY;
+  const haloReach = halos.length > halo * atomOf.length ? quantileOf(halos, 0.5) : Number.POSITIVE_INFINITY;
   const liesBetween = ({ own, centre, spacing, radius }: (typeof clusters)[number]): boolean => {
     const covered = clusters.filter(
       (other) => spacing > thinner * other.spacing && squaredDistance(centre, other.centre) < radius ** 2,

@@ -1,12 +1,14 @@
 // Puts the border between two clusters of atoms to the test for a valley.
+
+import { toCells } from "../backend/cells.ts";
 import type { Matrix } from "../core/matrix.ts";
+import { rangeGroup } from "../core/partition.ts";
 import { Random } from "../core/random.ts";
 import type { Atoms } from "../graph/atoms.ts";
 import { squaredDistance } from "../linalg/neighbours.ts";
-import { pickPoints } from "../linalg/points.ts";
 import { meanOf, median } from "../linalg/statistics.ts";
 import { combine, rowsOf } from "../linalg/vectors.ts";
-import { atomsIn, type Branch, type Cluster, cutsOf, rowsIn } from "./branches.ts";
+import { atomsIn, type Branch, type Cluster, cutsOf, rowsIn, setLabels } from "./branches.ts";
 import { placeBent } from "./curves.ts";
 import type { Ties } from "./ties.ts";
 import { RULES, TUNING } from "./tuning.ts";
@@ -20,7 +22,7 @@ export interface Border extends Valley {
 export class Borders {
   readonly atoms: Omit<Atoms, "links">;
   /** Per atom, the points of its rows that count. Equal rows count once, unless values are so few that chance repeats them. */
-  readonly points: number[][];
+  readonly points: Uint32Array[];
   readonly ties: Ties;
   readonly sizes: Uint32Array;
   /** The fewest of those rows in a branch. */
@@ -32,6 +34,7 @@ export class Borders {
   readonly #isSmooth: boolean;
   readonly #random: Random;
   readonly #tested = new Map<string, Border>();
+  readonly #forks = new Map<Branch, Border | null>();
   readonly #centres = new Map<Branch, Float64Array>();
 
   constructor(atoms: Omit<Atoms, "links">, ties: Ties, seed: number) {
@@ -39,12 +42,17 @@ export class Borders {
     this.atoms = atoms;
     this.#random = new Random(seed, "borders");
     this.ties = ties;
-    this.points = Array.from(graph.volumes, (): number[] => []);
     const repeatsCount = ties.areAnswers || ties.chance * pointOf.length >= 1;
     this.#linksTell = !repeatsCount || atomOf.length > pointOf.length / 2;
     const reach = Math.sqrt(median(Float64Array.from(atoms.reaches)));
     this.#isSmooth = Math.max(...ties.steps) < reach;
-    for (const point of repeatsCount ? pointOf : atomOf.keys()) this.points[atomOf[point]].push(point);
+    const { members, starts } = toCells(
+      repeatsCount ? pointOf : rangeGroup(0, atomOf.length),
+      atomOf,
+      1,
+      graph.volumes.length,
+    );
+    this.points = Array.from(graph.volumes, (_, atom) => members.subarray(starts[atom], starts[atom + 1]));
     this.sizes = Uint32Array.from(this.points, ({ length }) => length);
     this.leastRows = TUNING.branchRows(this.sizes.reduce((sum, size) => sum + size));
     this.means = rowsOf({ data: Float64Array.from(means), rows: this.sizes.length, columns });
@@ -52,7 +60,10 @@ export class Borders {
 
   valuesOf(points: ArrayLike<number>): Matrix {
     const { points: all, columns } = this.atoms;
-    return { data: new Float64Array(pickPoints(all, columns, points)), rows: points.length, columns };
+    const data = new Float64Array(points.length * columns);
+    for (let at = 0, to = 0; at < points.length; at++)
+      for (let from = points[at] * columns, end = from + columns; from < end; from++) data[to++] = all[from];
+    return { data, rows: points.length, columns };
   }
 
   centreOf(cluster: Cluster): Float64Array {
@@ -71,13 +82,16 @@ export class Borders {
     return combine(centres, (_, at) => cluster[at].rows / rows);
   }
 
-  /** Whether so many links leave a fork's smaller part that it is plainly a slice, and needs no test. */
-  areSlices({ parts }: Branch): boolean {
-    const { crossing, leaving, volume } = this.#links(
-      parts.map((part) => [part]).sort((a, b) => rowsIn(a) - rowsIn(b)),
-    );
+  /** The border between a fork's parts; null if so many links leave the smaller that it is plainly a slice. */
+  within(fork: Branch): Border | null {
+    if (this.#forks.has(fork)) return this.#forks.get(fork) as Border | null;
+    const [first, second] = fork.parts.map((part) => [part]);
+    const { crossing, leaving, volume } = this.#links([first, second].sort((a, b) => rowsIn(a) - rowsIn(b)));
     const { across, out } = TUNING.slice;
-    return this.#linksTell && (crossing >= across * volume || leaving >= out * volume);
+    const isSlice = this.#linksTell && (crossing >= across * volume || leaving >= out * volume);
+    const border = isSlice ? null : this.between(first, second);
+    this.#forks.set(fork, border);
+    return border;
   }
 
   /** Whether a fork's parts are cut about as easily as it is, as the stretches of a curve are, whatever a line shows. */
@@ -97,8 +111,8 @@ export class Borders {
   /** The weight of the first side's links: those to the second, those to anywhere else than itself, and all. */
   #links(sides: Cluster[]): { crossing: number; leaving: number; volume: number } {
     const { starts, targets, weights, volumes } = this.atoms.graph;
-    const sideOf = new Uint8Array(volumes.length).fill(2);
-    for (const [at, side] of sides.entries()) for (const atom of atomsIn(side)) sideOf[atom] = at;
+    const sideOf = new Uint16Array(volumes.length).fill(2);
+    for (const [at, side] of sides.entries()) for (const { atoms } of side) setLabels(sideOf, atoms, at);
     const toSide = new Float64Array(3);
     let volume = 0;
     for (const atom of atomsIn(sides[0])) {
@@ -111,7 +125,7 @@ export class Borders {
 
   between(a: Cluster, b: Cluster): Border {
     const nameOf = (cluster: Cluster): string =>
-      String.fromCharCode(...Uint16Array.from(atomsIn(cluster)).sort());
+      String.fromCharCode.apply(null, new Uint16Array(atomsIn(cluster)).sort() as unknown as number[]);
     const key = [a, b].map(nameOf).sort().join("\uffff");
     const border = this.#tested.get(key) ?? this.#judge([a, b].sort((x, y) => rowsIn(x) - rowsIn(y)));
     this.#tested.set(key, border);
@@ -157,9 +171,11 @@ export class Borders {
     if (RULES.sealed && this.#isSmooth && smaller >= least && crossing <= (most * volume) / smaller)
       return { depth, evidence: depth, sides };
     const values = this.valuesOf(sides[0].concat(sides[1]));
-    const [rows, first] = [rowsOf(values), sides[0].length];
+    const [{ data, columns }, first] = [values, sides[0].length];
     const traced = clusters.map((cluster, at) => ({
-      rows: at ? rows.slice(first) : rows.slice(0, first),
+      data: at ? data.subarray(first * columns) : data.subarray(0, first * columns),
+      rows: sides[at].length,
+      columns,
       spacing: meanOf(sides[at].map((point) => this.atoms.nearest[point])),
       centres: (count: number) =>
         count === 1

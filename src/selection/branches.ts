@@ -25,11 +25,15 @@ export function atomsIn(cluster: Cluster): number[] {
   return ([] as number[]).concat(...cluster.map(({ atoms }) => atoms));
 }
 
+export function setLabels(labels: Uint16Array, atoms: number[], label: number): void {
+  for (let at = 0; at < atoms.length; at++) labels[atoms[at]] = label;
+}
+
 /** Per atom, the place of its cluster. */
 export function labelAtoms(clusters: Cluster[]): Uint16Array {
   const own = clusters.map(atomsIn);
   const labels = new Uint16Array(own.reduce((sum, { length }) => sum + length, 0));
-  for (const [label, atoms] of own.entries()) for (const atom of atoms) labels[atom] = label;
+  for (const [label, atoms] of own.entries()) setLabels(labels, atoms, label);
   return labels;
 }
 

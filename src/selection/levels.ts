@@ -1,5 +1,6 @@
 // From the atoms' consensus to the levels. It is one task, so that a worker can do it.
 
+import { triangleAt } from "../consensus/atoms.ts";
 import { LIMITS } from "../core/limits.ts";
 import type { Atoms } from "../graph/atoms.ts";
 import { squaredDistance } from "../linalg/neighbours.ts";
@@ -43,7 +44,7 @@ export interface Levels extends Hierarchy {
 
 export interface LevelsInput {
   atoms: Omit<Atoms, "links">;
-  /** Of every two atoms, row by row. */
+  /** Of every two atoms, as `atomConsensus` gives it. */
   consensus: Float64Array;
   ties: Ties;
   /** The hierarchy has this many cuts if it can, and no level has more clusters than `most`. */
@@ -123,7 +124,7 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
   const borders = new Borders(atoms, ties, seed);
   const { sizes, leastRows } = borders;
   const { bars, chance, score } = TUNING;
-  const apart: Distance = (a, b) => Math.max(0, 1 - consensus[a * sizes.length + b]);
+  const apart: Distance = (a, b) => Math.max(0, 1 - consensus[triangleAt(a, b)]);
 
   // The consensus tree, and the scores of its cuts.
   const top = growTree([...sizes.keys()], sizes, apart, leastRows);
@@ -145,15 +146,13 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
     const [split, raised] =
       above.length === 1 ? [bars.split, byChance * (1 - tightness)] : [bars.finerSplit, byChance];
     const [isAbove, isInCut] = [labelAtoms(above), cut].map(within);
-    const valleyIn = (fork: Branch): Border | null =>
-      borders.areSlices(fork) ? null : borders.between([fork.parts[0]], [fork.parts[1]]);
     const isCut = (fork: Branch): boolean =>
-      !isInCut(fork.parts) && (fork.rows <= trusted || (valleyIn(fork)?.evidence ?? 0) > border);
+      !isInCut(fork.parts) && (fork.rows <= trusted || (borders.within(fork)?.evidence ?? 0) > border);
     // Within clusters that lie wholly apart, large parts that only thin out between them are left to a finer level.
     const excess = ({ depth, sides }: Border): number =>
       depth -
       (above.length === 1 && isApart && sides[0].length >= TUNING.sealed.rows ? bars.splitApart : split);
-    const isDeep = (fork: Branch, valley = valleyIn(fork)): boolean =>
+    const isDeep = (fork: Branch, valley = borders.within(fork)): boolean =>
       RULES.split &&
       valley !== null &&
       excess(valley) > 0 &&

@@ -12,19 +12,22 @@ export function polish(borders: Borders, clusters: Cluster[], centres: Float64Ar
   const { starts, targets, weights } = borders.atoms.graph;
   const [labels, rows] = [labelAtoms(clusters), clusters.map(rowsIn)];
   const left = rows.slice();
+  const [pulls, neighbours] = [new Float64Array(clusters.length), new Uint32Array(clusters.length)];
   return labels.map((own, atom) => {
-    const pulls = new Map<number, { weight: number; neighbour: number }>();
+    const met: number[] = [];
     for (let link = starts[atom]; link < starts[atom + 1]; link++) {
-      const pull = pulls.get(labels[targets[link]]) ?? { weight: 0, neighbour: targets[link] };
-      pulls.set(labels[targets[link]], { ...pull, weight: pull.weight + weights[link] });
+      const label = labels[targets[link]];
+      if (pulls[label] === 0) neighbours[met.push(label) - 1] = targets[link];
+      pulls[label] += weights[link];
     }
     const [mean, size] = [borders.means[atom], borders.sizes[atom]];
     let [best, least] = [atom, squaredDistance(mean, centres[own]) * (rows[own] / (rows[own] - size)) ** 2];
-    for (const [other, { weight, neighbour }] of pulls) {
+    for (const [at, other] of met.entries()) {
+      if (other === own || pulls[other] <= TUNING.polish * pulls[own]) continue;
       const distance = squaredDistance(mean, centres[other]);
-      if (other !== own && weight > TUNING.polish * (pulls.get(own)?.weight ?? 0) && distance < least)
-        [best, least] = [neighbour, distance];
+      if (distance < least) [best, least] = [neighbours[at], distance];
     }
+    for (const label of met) pulls[label] = 0;
     if (!RULES.polish || best === atom || left[own] - size < 2 * borders.leastRows) return atom;
     left[own] -= size;
     return best;

@@ -36,8 +36,8 @@ function dependenceOf(matrix: Matrix): number {
 
 function allowanceOf(borders: Borders): number {
   const { rows, weight, dependence } = TUNING.fewRows;
-  const counted = borders.points.flat();
-  if (!RULES.fewRows || counted.length >= rows) return 0;
+  if (!RULES.fewRows || borders.sizes.reduce((a, b) => a + b) >= rows) return 0;
+  const counted = borders.points.flatMap((own) => [...own]);
   const shared = Math.max(0, dependenceOf(borders.valuesOf(counted)));
   return Math.log(rows / counted.length) * (weight + dependence * shared);
 }

@@ -3,15 +3,16 @@ import { expect, test } from "vitest";
 import { DisjointSets } from "../../src/core/disjoint-sets.ts";
 import { Random } from "../../src/core/random.ts";
 import { distinctPoints } from "../../src/graph/distinct.ts";
-import { contract, sharedNeighbourGraph, toLists, withVolumes } from "../../src/graph/graph.ts";
+import { contract, withGraph } from "../../src/graph/graph.ts";
 import { coarsen, leiden } from "../../src/graph/leiden.ts";
+import { sharedNeighbourGraph, toLists } from "../../src/graph/links.ts";
 import { Locator } from "../../src/linalg/locator.ts";
 
 function graphOf(seed, size, count) {
   const random = new Random(seed, "graph");
   const points = new Float32Array(2 * size).map(() => random.uniform());
   const lists = toLists(new Locator(points, 2).locate(points, count + 1), size, 1.4);
-  return { lists, graph: withVolumes(sharedNeighbourGraph(lists, count)) };
+  return { lists, graph: sharedNeighbourGraph(lists, count) };
 }
 
 const linksOf = ({ starts, targets, weights }) =>
@@ -71,7 +72,7 @@ test("Leiden's communities are connected, and no two of them gain by joining", (
 
 test("coarsening reaches the size asked for, and keeps the weight between and within its groups", () => {
   const { graph } = graphOf(1, 3000, 10);
-  const { labels, graph: coarse } = coarsen(graph, 100);
+  const [labels, coarse] = withGraph(graph, (held) => [coarsen(held, 100), held.copy()]);
   expect(coarse.volumes.length).toSatisfy((size) => size <= 100 && size > 40);
   const crossing = (links, isApart) =>
     links.reduce((sum, [a, b, weight]) => sum + (isApart(a, b) ? weight : 0), 0);

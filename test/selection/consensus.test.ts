@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Cpu } from "../../src/backend/cpu/cpu.ts";
-import { atomConsensus, clusterConsensus } from "../../src/consensus/atoms.ts";
+import { atomBand, atomConsensus, clusterConsensus, triangleAt } from "../../src/consensus/atoms.ts";
 import { Step } from "../../src/core/progress.ts";
+import { Pool } from "../../src/runtime/pool.ts";
 import { toPartitions } from "../support/samples.ts";
 
 const ATOMS = 9;
@@ -22,9 +22,9 @@ test("each kind of member has half of the say, between atoms and between a row a
       };
       const together = (a, b) =>
         mean([drawn, leiden].map((kind) => mean(kind.map((labels) => +(labels[a] === labels[b])))));
-      const matrix = await atomConsensus(new Cpu(), members, new Step());
-      for (const [cell, value] of matrix.entries())
-        expect(value).toBeCloseTo(together(Math.floor(cell / ATOMS), cell % ATOMS), 9);
+      const matrix = await atomConsensus(new Pool({ atomBand }, "", 0), members, new Step());
+      for (let a = 0; a < ATOMS; a++)
+        for (let b = 0; b < ATOMS; b++) expect(matrix[triangleAt(a, b)]).toBeCloseTo(together(a, b), 9);
 
       const sizes = Uint32Array.from(extra, (more) => 1 + more);
       const rows = [...sizes].flatMap((size, atom) => Array(size).fill(atom));

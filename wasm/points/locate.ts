@@ -27,7 +27,7 @@ export function locate(
 }
 
 /** Puts an entry in its place in the sorted list from `list` to `last`, whose last entry it pushes out. */
-export function insert(list: usize, last: usize, entry: u64): void {
+function insert(list: usize, last: usize, entry: u64): void {
   let at = last;
   for (; at > list && load<u64>(at - 8) > entry; at -= 8) store<u64>(at, load<u64>(at - 8));
   store<u64>(at, entry);

@@ -1,28 +1,85 @@
-// The task on a piece of a search of cells.
+// The search of cells on the CPU. A task takes a run of rows, and reads only the cells that they probe.
 import code, { type Exports } from "wasm:points";
+import { sharedBuffer } from "#platform/threads";
+import type { Neighbours } from "../../linalg/locator.ts";
+import { pickPoints } from "../../linalg/points.ts";
+import type { Batch } from "../../runtime/pool.ts";
 import { Wasm } from "../../runtime/wasm.ts";
-import type { Shard } from "../cells.ts";
+import { type CellSearch, type Cells, visitorsOf } from "../cells.ts";
+
+/** The kernel takes a longer cell in parts. */
+const CELL_POINTS = 256;
+/** A task lays out each cell that it reads, which more rows repay better. But every thread should get `each` tasks. */
+const TASK_ROWS = { least: 1024, most: 32_768, each: 4 };
+
+/** Some rows, and their lists so far. */
+type Piece = Neighbours & Pick<CellSearch, "rows" | "probes">;
+
+/** The points are in the order of `members`. */
+type Sorted = Cells & Pick<CellSearch, "points" | "columns" | "count">;
 
 let instance: Wasm<Exports> | undefined;
 
 export function searchCells(
-  { rows, blocks, starts }: Shard & { rows: Uint32Array },
-  { columns, width, count }: { columns: number; width: number; count: number },
-): Uint32Array {
-  const size = rows.length / (columns + width + 1);
+  { rows, probes, nearest, distances }: Piece,
+  { points, members, starts, columns, count }: Sorted,
+): Neighbours {
+  const [width, cells] = [(probes.length * columns) / rows.length, starts.length - 1];
   instance ??= new Wasm(code);
   return instance.scope((wasm) => {
-    const lists = wasm.reserve(8 * size * count);
-    wasm.call.searchCells(
-      wasm.put(rows),
-      size,
-      columns,
-      width,
-      wasm.put(blocks),
-      wasm.put(starts),
-      count,
-      lists,
-    );
-    return wasm.view(Uint32Array, lists, 2 * size * count).slice();
+    const { call } = wasm;
+    const lists = [wasm.put(nearest), wasm.put(distances)];
+    call.prepareSearch(wasm.put(rows), columns, lists[0], lists[1], count);
+    const [values, numbers] = [wasm.reserve(4 * CELL_POINTS * columns), wasm.reserve(4 * CELL_POINTS)];
+    // The first probe leaves lists that few other points can enter.
+    for (const ranks of [
+      [0, 1],
+      [1, width],
+    ]) {
+      const { members: visitors, starts: firsts } = visitorsOf(probes, width, ranks, cells);
+      const all = wasm.put(visitors);
+      for (let cell = 0; cell < cells; cell++) {
+        const visits = firsts[cell + 1] - firsts[cell];
+        for (let from = starts[cell]; visits > 0 && from < starts[cell + 1]; from += CELL_POINTS) {
+          const to = Math.min(from + CELL_POINTS, starts[cell + 1]);
+          wasm.put(points.subarray(from * columns, to * columns), values);
+          call.setCell(values, wasm.put(members.subarray(from, to), numbers), to - from);
+          call.visitCell(to - from, all + 4 * firsts[cell], visits);
+        }
+      }
+    }
+    nearest.set(wasm.view(Uint32Array, lists[0], nearest.length));
+    distances.set(wasm.view(Float32Array, lists[1], distances.length));
+    return { nearest, distances };
   });
+}
+
+/** A search as tasks for so many `threads`, which improve the lists in `all`. */
+export function searchBatch(search: CellSearch, all: Neighbours, threads: number): Batch<typeof searchCells> {
+  const { members, starts, columns, count } = search;
+  const rows = search.rows.length / columns;
+  const { least, most, each } = TASK_ROWS;
+  const size = Math.min(most, Math.max(least, Math.ceil(rows / (each * threads))));
+  const points = new Float32Array(sharedBuffer(4 * members.length * columns));
+  return {
+    count: Math.ceil(rows / size),
+    shared: { points: pickPoints(search.points, columns, members, points), members, starts, columns, count },
+    input(task) {
+      const own = <Values extends Float32Array | Uint32Array>(values: Values): Values =>
+        values.slice(
+          (task * size * values.length) / rows,
+          ((task + 1) * size * values.length) / rows,
+        ) as Values;
+      return {
+        rows: own(search.rows),
+        probes: own(search.probes),
+        nearest: own(all.nearest),
+        distances: own(all.distances),
+      };
+    },
+    output({ nearest, distances }, task) {
+      all.nearest.set(nearest, task * size * count);
+      all.distances.set(distances, task * size * count);
+    },
+  };
 }

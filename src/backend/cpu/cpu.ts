@@ -11,9 +11,10 @@ import type { Weights } from "../../linalg/projector.ts";
 import type { MemberPlan } from "../../members/plan.ts";
 import { Pool } from "../../runtime/pool.ts";
 import type { Backend, BackendInfo, Labelled, Labeller, RowClusters } from "../backend.ts";
-import { CellPieces, type CellSearch } from "../cells.ts";
+import { type CellSearch, emptyLists } from "../cells.ts";
 import { type Collector, collectLabels, collectNeighbours, collectProducts } from "../chunks.ts";
 import { addInto, eachGroup } from "./batches.ts";
+import { searchBatch } from "./cells.ts";
 import { BAND_ROWS, denseLanes } from "./dense.ts";
 import { countGroups, linkGroups } from "./groups.ts";
 import { memberBatch } from "./member-batch.ts";
@@ -26,9 +27,6 @@ import type { Threads } from "./workers.ts";
 const COUNTED_PARTITIONS = 256;
 /** Keeping a row's n nearest in order takes about this many times n² operations. */
 const INSERTION_COST = 20;
-/** A task of a search of cells gets a copy of a shard, and enough rows to repay that. */
-const SHARD_BYTES = 2 ** 22;
-const PIECE_ROWS = 4096;
 
 export const CPU_INFO: BackendInfo = { name: "cpu", adapter: "WebAssembly SIMD", software: true };
 
@@ -65,20 +63,9 @@ export class Cpu implements Backend {
   }
 
   async searchCells(search: CellSearch, step: Step): Promise<Neighbours> {
-    const pieces = new CellPieces(search, SHARD_BYTES);
-    const cut = pieces.cut(PIECE_ROWS).flat();
-    await this.pool.run(
-      "searchCells",
-      {
-        count: cut.length,
-        shared: { columns: search.columns, width: pieces.width, count: search.count },
-        input: (at) => ({ ...pieces.shard(cut[at].shard), rows: pieces.pack(cut[at]) }),
-        output: (lists, at) => pieces.add(cut[at], lists),
-        copies: true,
-      },
-      step,
-    );
-    return pieces.all;
+    const all = search.known ?? emptyLists(search.rows.length / search.columns, search.count);
+    await this.pool.run("searchCells", searchBatch(search, all, this.pool.width), step);
+    return all;
   }
 
   label(rows: Points, labeller: Labeller, step: Step): Promise<Labelled> {

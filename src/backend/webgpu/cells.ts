@@ -1,58 +1,106 @@
-// The search of cells. The device holds one shard at a time, and its pieces cross in turn.
-import cellsCode from "../../../shaders/cells.wgsl";
+// The search for neighbours. The device holds a *shard* of the points, cell by cell, and a *piece* of the rows with their
+// lists; most tables make one of each. A pass takes one probe of every row.
+import distanceCode from "../../../shaders/distance.wgsl";
+import neighboursCode from "../../../shaders/neighbours.wgsl";
 import type { Step } from "../../core/progress.ts";
-import { BLOCK, type Neighbours } from "../../linalg/locator.ts";
-import { CellPieces, type CellSearch, NONE } from "../cells.ts";
+import type { Neighbours } from "../../linalg/locator.ts";
+import { type CellSearch, type Cells, emptyLists, visitorsOf } from "../cells.ts";
 import { runBatches } from "./batches.ts";
-import { fitting } from "./budget.ts";
+import { fitting, ranges } from "./budget.ts";
 import type { Gpu } from "./gpu.ts";
-import { LANES } from "./kernel.ts";
+import { inQuads } from "./points.ts";
 
-/** The most bytes in a shard or a piece. It also bounds what one thread can be given to read. */
-const MOST_BYTES = 2 ** 25;
+/** A cell has few visitors in one pass, so a tile has no more rows than most GPUs run in step. */
+const TILE_ROWS = 32;
+/** The values of points that a thread reads in one dispatch. */
+const THREAD_VALUES = 2 ** 17;
 
-/** The most blocks that one of some packed rows reads. */
-function mostBlocks(rows: Uint32Array, columns: number, width: number, starts: Uint32Array): number {
-  let most = 1;
-  for (let first = columns; first < rows.length; first += columns + width + 1) {
-    let blocks = 0;
-    for (let at = first; at < first + width && rows[at] !== NONE; at++)
-      blocks += starts[rows[at] + 1] - starts[rows[at]];
-    most = Math.max(most, blocks);
+/** The `Tile`s of `neighbours.wgsl`, and the most points in one. `starts` are the cells' among the shard's points. */
+function planTiles({ starts: firsts }: Cells, starts: Uint32Array, lanes: number) {
+  const tiles: number[] = [];
+  let longest = 0;
+  for (let cell = 0; cell + 1 < starts.length; cell++) {
+    const size = starts[cell + 1] - starts[cell];
+    for (let first = firsts[cell]; size > 0 && first < firsts[cell + 1]; first += lanes) {
+      tiles.push(first, Math.min(first + lanes, firsts[cell + 1]), starts[cell], starts[cell + 1]);
+      longest = Math.max(longest, size);
+    }
   }
-  return most;
+  return { tiles: Uint32Array.from(tiles), longest };
 }
 
 export async function searchCells(gpu: Gpu, search: CellSearch, step: Step): Promise<Neighbours> {
   step.report(0);
-  const { columns, count } = search;
-  const kernel = await gpu.kernel([cellsCode], { COLUMNS: columns, WANTED: count });
-  const bytes = Math.min(gpu.budget.piece, MOST_BYTES);
-  const pieces = new CellPieces(search, bytes);
-  const { width } = pieces;
-  const shards = pieces.cut(fitting(bytes, 4 * Math.max(columns + width + 1, 2 * count)));
+  const { columns, count, probes } = search;
+  const rows = search.rows.length / columns;
+  const width = probes.length / rows;
+  const all = search.known ?? emptyLists(rows, count);
+  const lanes = Math.min(TILE_ROWS, gpu.budget.lanes);
+  const kernel = await gpu.kernel([neighboursCode, distanceCode], {
+    LANES: lanes,
+    COLUMNS: columns,
+    WANTED: count,
+  });
+  const most = 4 * fitting(THREAD_VALUES, 4 * columns);
+  const size = fitting(Math.min(gpu.budget.piece, gpu.budget.batch), 4 * Math.max(columns, count, 4));
+
+  const searchPiece = (shard: Record<string, GPUBuffer>, starts: Uint32Array, [from, to]: number[]) => {
+    const lists = {
+      nearest: all.nearest.subarray(from * count, to * count),
+      distances: all.distances.subarray(from * count, to * count),
+    };
+    const room = {
+      visitors: 4 * (to - from),
+      tiles: 16 * Math.min(to - from, (starts.length + (to - from) / lanes) | 0),
+    };
+    const contents = { ...lists, ...room, rows: search.rows.subarray(from * columns, to * columns) };
+    return gpu.withBuffers(contents, async (buffers) => {
+      const bound = gpu.bind(kernel, { ...shard, ...buffers });
+      for (let rank = 0; rank < width; rank++) {
+        const visitors = visitorsOf(
+          probes.subarray(from * width, to * width),
+          width,
+          [rank, rank + 1],
+          starts.length - 1,
+        );
+        const { tiles, longest } = planTiles(visitors, starts, lanes);
+        if (longest === 0) continue;
+        gpu.write(buffers.visitors, visitors.members);
+        gpu.write(buffers.tiles, tiles);
+        for (const [skipped, end] of ranges(longest, most)) {
+          const workEach = lanes * (end - skipped) * (3 * columns + 8 * count);
+          await gpu.launch(
+            bound,
+            { workgroups: tiles.length / 4, workEach, params: { skipped, most } },
+            step,
+          );
+        }
+      }
+      // Neither half of the lists changes until both are here.
+      const nearest = gpu.read(buffers.nearest, (words) => words.slice());
+      const [numbers, squares] = await Promise.all([
+        nearest,
+        gpu.read(buffers.distances, (words) => words.slice()),
+      ]);
+      lists.nearest.set(numbers);
+      lists.distances.set(new Float32Array(squares.buffer));
+    });
+  };
+
   await step.each(
-    shards.filter((own) => own.length > 0),
-    (own, part) => {
-      const { blocks, starts } = pieces.shard(own[0].shard);
+    ranges(search.members.length, fitting(gpu.budget.piece, 4 * (columns + 3))),
+    ([from, to], part) => {
+      const members = search.members.subarray(from, to);
+      const starts = search.starts.map((start) => Math.min(Math.max(start, from), to) - from);
+      const pieces = ranges(rows, size).map((piece) => [piece]);
       let done = 0;
-      return gpu.withBuffers({ blocks, starts }, (shard) =>
-        runBatches(
-          own.map((piece) => [piece]),
-          ([piece]) => {
-            const [rows, size] = [pieces.pack(piece), piece.rows.length];
-            const work = 4 * BLOCK * columns * mostBlocks(rows, columns, width, starts) + 40 * count ** 2;
-            return gpu.withBuffers({ rows, out: 8 * count * size }, async (buffers) => {
-              const workgroups = Math.ceil(size / LANES);
-              const launch = { workgroups, workEach: LANES * work, params: { rows: size, width } };
-              await gpu.launch(gpu.bind(kernel, { ...shard, ...buffers }), launch, part);
-              await gpu.read(buffers.out, (out) => pieces.add(piece, out));
-              part.report(++done / own.length);
-            });
-          },
-        ),
+      return gpu.withBuffers({ members, points: inQuads(search.points, columns, members) }, (shard) =>
+        runBatches(pieces, async ([piece]) => {
+          await searchPiece(shard, starts, piece);
+          part.report(++done / pieces.length);
+        }),
       );
     },
   );
-  return pieces.all;
+  return all;
 }

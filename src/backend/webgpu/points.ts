@@ -1,15 +1,14 @@
 // The kernels on points. Rows cross to the device a chunk at a time, and each chunk is read back once.
 import classifyCode from "../../../shaders/classify.wgsl";
 import distanceCode from "../../../shaders/distance.wgsl";
-import neighboursCode from "../../../shaders/neighbours.wgsl";
 import projectCode from "../../../shaders/project.wgsl";
+import { rangeGroup } from "../../core/partition.ts";
 import type { Step } from "../../core/progress.ts";
 import { confidenceOf, rivalWeight } from "../../indices/confidence.ts";
-import type { Neighbours } from "../../linalg/locator.ts";
-import { joinPoints, type Points } from "../../linalg/points.ts";
+import { joinPoints, type Points, pickPoints } from "../../linalg/points.ts";
 import type { Weights } from "../../linalg/projector.ts";
 import type { Labelled, Labeller } from "../backend.ts";
-import { type Collector, collectLabels, collectNeighbours, collectProducts } from "../chunks.ts";
+import { type Collector, collectLabels, collectProducts } from "../chunks.ts";
 import { runBatches } from "./batches.ts";
 import { fitting, ranges } from "./budget.ts";
 import type { Contents, Gpu } from "./gpu.ts";
@@ -74,26 +73,13 @@ export async function projectRows(
   return onChunks(gpu, rows, job, collectProducts(rows.rows, width), step);
 }
 
-export async function findNeighbours(
-  gpu: Gpu,
-  rows: Points,
+/** Some of the points, or all, as `distance.wgsl` reads them. */
+export function inQuads(
   points: Float32Array,
-  count: number,
-  step: Step,
-): Promise<Neighbours> {
-  const job = {
-    kernel: await gpu.kernel([neighboursCode, distanceCode], { COLUMNS: rows.columns, WANTED: count }),
-    tables: { points },
-    params: { points: points.length / rows.columns },
-    threads: 1,
-    work: 4 * points.length + 40 * count ** 2,
-    words: 2 * count,
-    parse: (out: Uint32Array) => ({
-      nearest: out.subarray(0, out.length / 2),
-      distances: new Float32Array(out.buffer, out.byteLength / 2),
-    }),
-  };
-  return onChunks(gpu, rows, job, collectNeighbours(rows.rows, count), step);
+  columns: number,
+  some = rangeGroup(0, points.length / columns),
+): Float32Array {
+  return pickPoints(points, columns, some, new Float32Array(some.length * 4 * Math.ceil(columns / 4)));
 }
 
 /** `classify.wgsl` says what `out` holds. */
@@ -115,7 +101,7 @@ function parseLabels(out: Uint32Array, { sizes }: Labeller): Labelled {
 
 export async function labelRows(gpu: Gpu, rows: Points, labeller: Labeller, step: Step): Promise<Labelled> {
   const { k, prototypeClusters, memberSizes, reach } = labeller;
-  const points = joinPoints([labeller.prototypes, labeller.centres]);
+  const points = inQuads(joinPoints([labeller.prototypes, labeller.centres]), rows.columns);
   const starts = [prototypeClusters.length];
   for (const [member, size] of memberSizes.entries()) starts.push(starts[member] + size);
   const job = {

@@ -7,7 +7,7 @@ import type { Points } from "../../linalg/points.ts";
 import type { Weights } from "../../linalg/projector.ts";
 import type { MemberPlan } from "../../members/plan.ts";
 import type { Backend, BackendInfo, Labelled, Labeller } from "../backend.ts";
-import type { CellSearch } from "../cells.ts";
+import { type CellSearch, oneCell } from "../cells.ts";
 import { eachGroup } from "../cpu/batches.ts";
 import { CPU_INFO, Cpu } from "../cpu/cpu.ts";
 import type { CpuPool } from "../cpu/tasks.ts";
@@ -19,7 +19,7 @@ import { type GroupBatch, mapGroups } from "./groups.ts";
 import { countHistograms } from "./histograms.ts";
 import { type LabelStore, releaseStore, uploadLabels } from "./label-store.ts";
 import { runMembers } from "./members.ts";
-import { findNeighbours, labelRows, projectRows } from "./points.ts";
+import { labelRows, projectRows } from "./points.ts";
 import { linkTree } from "./trees.ts";
 
 /** The WebGPU back end: the methods here run on the device, and the rest on the CPU. It owns `gpu`. */
@@ -44,8 +44,10 @@ export class WebGpu extends Cpu {
   }
 
   override neighbours(rows: Points, points: Float32Array, count: number, step: Step): Promise<Neighbours> {
+    const { columns } = rows;
+    const whole = { ...oneCell(points.length / columns, rows.rows), points, columns, count };
     return this.#attempt(
-      (gpu) => findNeighbours(gpu, rows, points, count, step),
+      (gpu) => searchCells(gpu, { ...whole, rows: rows.slice(0, rows.rows) }, step),
       () => super.neighbours(rows, points, count, step),
     );
   }

@@ -3,14 +3,14 @@
 
 import { DisjointSets } from "../../core/disjoint-sets.ts";
 import { rangeGroup } from "../../core/partition.ts";
+import type { Graph } from "../../graph/graph.ts";
 import {
-  type Graph,
   LEAST_NEIGHBOURS,
   type Lists,
   measureGrowth,
   sharedNeighbourGraph,
   toLists,
-} from "../../graph/graph.ts";
+} from "../../graph/links.ts";
 import type { Neighbours } from "../../linalg/locator.ts";
 import { MAX_ITERATIONS, planMembers } from "../../members/plan.ts";
 import { spectralViews } from "./embedding.ts";

@@ -4,6 +4,11 @@ export function coreCount(): number {
   return navigator.hardwareConcurrency || 1;
 }
 
+/** Sharing memory would need cross-origin isolation, so here each worker gets a copy. */
+export function sharedBuffer(bytes: number): ArrayBufferLike {
+  return new ArrayBuffer(bytes);
+}
+
 /** Lets timers, messages and abort signals through. A timer would be throttled in a hidden tab. */
 export function yieldToEvents(): Promise<void> {
   return new Promise((resolve) => {

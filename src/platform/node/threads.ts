@@ -7,6 +7,11 @@ export function coreCount(): number {
   return availableParallelism();
 }
 
+/** Memory that is not copied when it is posted to a worker. */
+export function sharedBuffer(bytes: number): ArrayBufferLike {
+  return new SharedArrayBuffer(bytes);
+}
+
 /** Lets timers, messages and abort signals through. */
 export function yieldToEvents(): Promise<void> {
   return setImmediate();

@@ -1,19 +1,35 @@
 // `missing: "mean"`. Every recipe has this step, since `predict` may be asked for it.
-import { columnsOf } from "../../core/matrix.ts";
 import { noValues } from "../encode.ts";
-import { moments } from "../moments.ts";
-import { type Features, mapColumns, placesWhere, type Step } from "./step.ts";
+import { type Features, mapColumns, type Step } from "./step.ts";
 
-function meansOf(features: Features, places: number[], inliers: Uint32Array | null): Float64Array {
-  return Float64Array.from(columnsOf(features, places, inliers), ([at, values]) => {
-    const { mean } = moments(values);
-    if (Number.isNaN(mean)) throw noValues(features.variables[at].column);
-    return mean;
+/** As `moments` has them, but row by row, which reads the matrix in its own order. */
+function meansOf({ data, rows, columns, variables }: Features, inliers: Uint32Array | null): Float64Array {
+  const [least, most] = [1, -1].map((sign) =>
+    new Float64Array(columns).fill(sign * Number.POSITIVE_INFINITY),
+  );
+  const [sums, gaps] = [new Float64Array(columns), new Uint32Array(columns)];
+  const size = inliers?.length ?? rows;
+  for (let row = 0; row < size; row++) {
+    for (let at = 0, cell = (inliers ? inliers[row] : row) * columns; at < columns; at++, cell++) {
+      if (data[cell] < least[at]) least[at] = data[cell];
+      if (data[cell] > most[at]) most[at] = data[cell];
+    }
+  }
+  const reaches = most.map((top, at) => top / 2 - least[at] / 2);
+  for (let row = 0; row < size; row++) {
+    for (let at = 0, cell = (inliers ? inliers[row] : row) * columns; at < columns; at++, cell++) {
+      if (Number.isNaN(data[cell])) gaps[at]++;
+      else sums[at] += (data[cell] * 0.5 - least[at] * 0.5) / reaches[at];
+    }
+  }
+  return sums.map((sum, at) => {
+    if (gaps[at] === size) throw noValues(variables[at].column);
+    return reaches[at] > 0 ? (least[at] / 2 + (sum / (size - gaps[at])) * reaches[at]) * 2 : least[at];
   });
 }
 
 export const means: Step<{ means: Float64Array }> = {
-  fit: (features, { inliers }) => ({ means: meansOf(features, placesWhere(features, Boolean), inliers) }),
+  fit: (features, { inliers }) => ({ means: meansOf(features, inliers) }),
 
   apply(features, { means }, { keepsGaps }) {
     for (const [at, variable] of features.variables.entries()) variable.mean = means[at];

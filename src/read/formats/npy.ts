@@ -61,8 +61,9 @@ export function readNpy(bytes: Uint8Array<ArrayBuffer>, options: ReadOptions): F
   const columns = allocateColumns(new Array(width).fill(""), rows);
   for (let row = 0; row < rows; row++) {
     for (let at = 0; at < width; at++) {
-      const value = cell(row, at);
-      setValue(columns[at], row, typeof value === "boolean" ? Number(value) : value);
+      const value = values[fortranOrder ? at * rows + row : row * width + at];
+      if (typeof value === "number" && Number.isFinite(value)) columns[at].numbers[row] = value;
+      else setValue(columns[at], row, typeof value === "boolean" ? Number(value) : value);
     }
   }
   return makeFrame(rows, columns, { named: false });

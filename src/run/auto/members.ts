@@ -1,8 +1,8 @@
 // The default method's members. All cluster the atoms, and so every row.
 import type { Backend } from "../../backend/backend.ts";
 import { asMembers } from "../../clusterers/leiden.ts";
-import type { AtomMembers } from "../../consensus/atoms.ts";
-import { emptyPartitions, pickLabels, rangeGroup } from "../../core/partition.ts";
+import { type AtomMembers, triangleAt } from "../../consensus/atoms.ts";
+import { emptyPartitions, lookUp, pickLabels, rangeGroup } from "../../core/partition.ts";
 import type { Step } from "../../core/progress.ts";
 import { Random } from "../../core/random.ts";
 import type { Atoms } from "../../graph/atoms.ts";
@@ -37,10 +37,10 @@ export async function runMembers(
 ): Promise<{ members: Members; seats: Uint32Array; seatOf: Uint32Array; ofAtoms: AtomMembers }> {
   const { settings, data, fitted } = job;
   const [{ clusterer, seed }, { columns }] = [settings, data];
-  const atomOf = pointOf.map((point) => atomOfPoint[point]);
+  const atomOf = lookUp(atomOfPoint, pointOf);
   const { means, sizes } = groupMeans({ points: data.data, columns }, atomOf, graph.volumes.length);
   const places = drawSeats(atomOf, sizes, new Random(seed, "seats"));
-  const [seats, seated] = [fitted, atomOf].map((all) => places.map((place) => all[place]));
+  const [seats, seated] = [fitted, atomOf].map((all) => lookUp(all, places));
   const seatOf = new Uint32Array(sizes.length);
   for (const [seat, atom] of seated.entries()) seatOf[atom] = seat;
 
@@ -83,21 +83,23 @@ export async function savedConsensus(
   if (!saveConsensus) return null;
   const size = seatOf.length;
   const group = savedGroup(members.ks, saveConsensus);
-  const values =
-    saveConsensus === true
-      ? together
-      : await backend.consensusMatrix(
-          pickLabels(members.partitions, group, seatOf),
-          rangeGroup(0, group.length),
-          step,
-        );
+  const ofGroup =
+    saveConsensus !== true &&
+    (await backend.consensusMatrix(
+      pickLabels(members.partitions, group, seatOf),
+      rangeGroup(0, group.length),
+      step,
+    ));
   const rows = sample ?? rangeGroup(0, table.rows);
   const apart = new Set(outliers);
   const own = Int32Array.from(rows, (row) => (apart.has(row) ? -1 : atomOf[row]));
   const data = new Float64Array(own.length ** 2);
   for (const [i, atom] of own.entries()) {
     for (let j = 0; j < own.length && atom >= 0; j++)
-      if (own[j] >= 0) data[i * own.length + j] = values[atom * size + own[j]];
+      if (own[j] >= 0)
+        data[i * own.length + j] = ofGroup
+          ? ofGroup[atom * size + own[j]]
+          : together[triangleAt(atom, own[j])];
     data[i * own.length + i] = 1;
   }
   return { data, rows: own.length, columns: own.length, inputRows: inputRowsOf(table, rows) };

@@ -50,7 +50,7 @@ async function runAuto(engine: Engine, job: Job, whole: Step): Promise<Found> {
 
   // The members, their consensus, and its levels. The paper's indices are measured meanwhile.
   const { members, seats, seatOf, ofAtoms } = await runMembers(engine, job, atoms, stage("members"));
-  const together = await atomConsensus(backend, ofAtoms, whole.silent());
+  const together = await atomConsensus(pool, ofAtoms, whole.silent());
   const { links: _, ...unlinked } = atoms;
   const input = {
     atoms: unlinked,

@@ -1,12 +1,15 @@
 // From the atoms' clusters to the rows'. Every row of the table has an atom: one that took no part, such as an outlier or
 // a row outside a sample, has that of the nearest mean.
+
 import type { Backend } from "../../backend/backend.ts";
 import { type AtomMembers, clusterConsensus } from "../../consensus/atoms.ts";
 import { condition } from "../../core/condition.ts";
 import { pickRows } from "../../core/matrix.ts";
+import { once } from "../../core/once.ts";
 import {
   type Labels,
   labelsOfRows,
+  lookUp,
   numberBySize,
   rangeGroup,
   sizesOf,
@@ -42,16 +45,43 @@ export interface Rows {
   classifierAt(k: number): FittedClassifier;
 }
 
-/** Per atom, its consensus with the strongest of the other clusters. */
-function rivalsOf(consensus: Float32Array, clusterOf: Labels, sizes: number[]): number[] {
-  return Array.from(clusterOf, (own, atom) => {
-    let rival = 0;
-    for (let cluster = 0; cluster < sizes.length; cluster++) {
-      const weighed = consensus[atom * sizes.length + cluster] * rivalWeight(sizes[cluster], sizes[own]);
-      if (cluster !== own && weighed > rival) rival = weighed;
+/** Per atom, its consensus with its own cluster, and with the strongest of the others. */
+function ownAndRival(consensus: Float32Array, clusterOf: Labels, sizes: number[]): Float64Array[] {
+  const [owns, rivals] = [new Float64Array(clusterOf.length), new Float64Array(clusterOf.length)];
+  for (let atom = 0, at = 0; atom < clusterOf.length; atom++) {
+    const own = clusterOf[atom];
+    for (let cluster = 0; cluster < sizes.length; cluster++, at++) {
+      if (cluster === own) owns[atom] = consensus[at];
+      else if (consensus[at] > rivals[atom])
+        rivals[atom] = Math.max(rivals[atom], consensus[at] * rivalWeight(sizes[cluster], sizes[own]));
     }
-    return rival;
-  });
+  }
+  return [owns, rivals];
+}
+
+/** Per point, its confidence. An atom's points differ by their links: one into another cluster counts as that neighbour's consensus, reversed. */
+function judgePoints(
+  { starts, targets, weights }: Atoms["links"],
+  atomOf: Uint32Array,
+  clusterOf: Labels,
+  [owns, rivals]: Float64Array[],
+  consensus: Float32Array,
+): Float64Array {
+  const confidence = new Float64Array(atomOf.length);
+  const k = consensus.length / clusterOf.length;
+  for (let point = 0, link = 0; point < atomOf.length; point++) {
+    const label = clusterOf[atomOf[point]];
+    let kept = 0;
+    let lost = 0;
+    for (const end = starts[point + 1]; link < end; link++) {
+      const atom = atomOf[targets[link]];
+      const isWithin = clusterOf[atom] === label;
+      kept += weights[link] * (isWithin ? owns[atom] : consensus[atom * k + label]);
+      lost += weights[link] * (isWithin ? rivals[atom] : owns[atom]);
+    }
+    confidence[point] = confidenceOf(kept, lost);
+  }
+  return confidence;
 }
 
 export async function labelRows(backend: Backend, clustered: Clustered, step: Step): Promise<Rows> {
@@ -64,9 +94,9 @@ export async function labelRows(backend: Backend, clustered: Clustered, step: St
   let ofPoint = atoms.atomOf;
   if (isSliced) ofPoint = await nearestAtoms(backend, atoms, step.silent());
   else if (isGathered && RULES.settle) ofPoint = settle(atoms, cutAt(found, found.main));
-  const ofFitted = pointOf.map((point) => ofPoint[point]);
+  const ofFitted = lookUp(ofPoint, pointOf);
   const atomSizes = new Uint32Array(atoms.graph.volumes.length);
-  for (const atom of ofFitted) atomSizes[atom]++;
+  for (let at = 0; at < ofFitted.length; at++) atomSizes[ofFitted[at]]++;
 
   const atomOf = new Uint32Array(table.rows).fill(atomSizes.length);
   for (let at = 0; at < fitted.length; at++) atomOf[fitted[at]] = ofFitted[at];
@@ -88,33 +118,37 @@ export async function labelRows(backend: Backend, clustered: Clustered, step: St
     for (let row = 0; row < labels.length; row++) clusterOf[atomOf[row]] = labels[row];
     return { labels, sizes, clusterOf };
   };
-  const judge = (k: number): Answer => {
-    const { labels, sizes, clusterOf } = cut(k);
-    const consensus = clusterConsensus(ofAtoms, atomSizes, clusterOf, sizes.length);
-    const rivals = rivalsOf(consensus, clusterOf, sizes);
-    const own = (atom: number): number => consensus[atom * sizes.length + clusterOf[atom]];
-    const ofAtom = rivals.map((rival, atom) => (sizes.length > 1 ? confidenceOf(own(atom), rival) : 1));
-    const confidence = new Float64Array(table.rows).map((_, row) => ofAtom[atomOf[row]]);
-    // An atom's rows differ by their links: one into another cluster counts as that neighbour's consensus, reversed.
-    for (let at = 0; isGathered && sizes.length > 1 && at < fitted.length; at++) {
-      const [point, label] = [pointOf[at], labels[fitted[at]]];
-      let [kept, lost] = [0, 0];
-      for (let link = links.starts[point]; link < links.starts[point + 1]; link++) {
-        const atom = ofPoint[links.targets[link]];
-        kept += links.weights[link] * consensus[atom * sizes.length + label];
-        lost += links.weights[link] * (clusterOf[atom] === label ? rivals[atom] : own(atom));
-      }
-      confidence[fitted[at]] = confidenceOf(kept, lost);
+  const judge = ({ sizes, clusterOf }: ReturnType<typeof cut>): Float64Array => {
+    const confidence = new Float64Array(table.rows).fill(1);
+    if (sizes.length > 1) {
+      const consensus = clusterConsensus(ofAtoms, atomSizes, clusterOf, sizes.length);
+      const [owns, rivals] = ownAndRival(consensus, clusterOf, sizes);
+      for (const row of isGathered ? others : atomOf.keys())
+        confidence[row] = confidenceOf(owns[atomOf[row]], rivals[atomOf[row]]);
+      const ofPoints = isGathered && judgePoints(links, ofPoint, clusterOf, [owns, rivals], consensus);
+      for (let at = 0; ofPoints && at < fitted.length; at++) confidence[fitted[at]] = ofPoints[pointOf[at]];
     }
     for (const row of outliers) confidence[row] = 0;
-    return { labels, sizes, confidence };
+    return confidence;
+  };
+  /** Most callers want only the answer's confidence, so a level's is measured when it is asked for. */
+  const answerAt = (k: number): Answer => {
+    const own = cut(k);
+    const confidence = once(() => judge(own));
+    return {
+      labels: own.labels,
+      sizes: own.sizes,
+      get confidence() {
+        return confidence();
+      },
+    };
   };
   const answers = new Map<number, Answer>();
   return {
     atomOf,
     labelsAt: (k) => (answers.get(k) ?? cut(k)).labels,
-    confidenceAt: (k) => Float32Array.from((answers.get(k) ?? judge(k)).confidence),
-    answerAt: (k) => answers.get(k) ?? (answers.set(k, judge(k)).get(k) as Answer),
+    confidenceAt: (k) => Float32Array.from((answers.get(k) ?? answerAt(k)).confidence),
+    answerAt: (k) => answers.get(k) ?? (answers.set(k, answerAt(k)).get(k) as Answer),
     classifierAt(asked) {
       const { labels, sizes, clusterOf } = cut(asked);
       const k = sizes.length;
