@@ -1,6 +1,7 @@
 // All that the code above may ask of a back end. Apart from rounding in `kMeans` and in the methods on points,
 // every method gives the same values on every back end.
 // A *group* is some of a set's partitions, and M is the share of them that join two rows.
+
 import type { Message } from "../core/messages.ts";
 import type { Group, Labels, Partitions } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
@@ -10,6 +11,7 @@ import type { ConsensusDistribution } from "../indices/distribution.ts";
 import type { Neighbours } from "../linalg/locator.ts";
 import type { Points } from "../linalg/points.ts";
 import type { Weights } from "../linalg/projector.ts";
+import type { Banded, Reduced, Reduction, Scaling } from "../linalg/sparse.ts";
 import type { MemberPlan } from "../members/plan.ts";
 import type { CellSearch } from "./cells.ts";
 
@@ -27,6 +29,9 @@ export interface Backend {
   readonly messages: Message[];
   /** The product of the points and the weights, row by row. */
   project(rows: Points, weights: Weights, step: Step): Promise<Float32Array>;
+  /** Per band of a sparse matrix, its columns' sums, or its rows' scores. */
+  sumBands(bands: Banded<Scaling>, step: Step): Promise<Float64Array[]>;
+  reduceBands(bands: Banded<Reduction>, step: Step): Promise<Reduced[]>;
   /** Per row, its `count` nearest among `points`, which are at least as many. */
   neighbours(rows: Points, points: Float32Array, count: number, step: Step): Promise<Neighbours>;
   /** Per row, its `count` nearest among the points of the cells that it probes, and then `NONE` if they are fewer. */

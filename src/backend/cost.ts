@@ -15,6 +15,8 @@ export interface Workload {
   labelled?: number;
   /** The cells that are projected on principal components. */
   projected?: number;
+  /** The stored values of a sparse matrix that are gone through. */
+  entries?: number;
 }
 
 /** Seconds per unit of work on one 3 GHz core, for clustered data. */

@@ -2,7 +2,7 @@
 import type { Labels } from "../core/partition.ts";
 import { SUM_SCALE } from "../linalg/statistics.ts";
 import type { Table } from "../prepare/table.ts";
-import { originalsOf } from "./originals.ts";
+import { type Labelled, labelledOriginals } from "./originals.ts";
 import { RankSums } from "./rank-sums.ts";
 import { screenFeatures } from "./screen.ts";
 
@@ -29,6 +29,21 @@ function trim(markers: Ranked[]): Ranked[] {
   return [...markers.slice(0, LISTED.high), ...low.filter(({ auc }) => auc < 0.5)];
 }
 
+/** Adds each cluster's values to its sum, and gives their range, both times `SUM_SCALE`. */
+function addUp({ values, labels, zeros }: Labelled, sums: Float64Array): number {
+  const hasZeros = zeros.some(Boolean);
+  let least = hasZeros ? 0 : Number.POSITIVE_INFINITY;
+  let most = hasZeros ? 0 : Number.NEGATIVE_INFINITY;
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row] * SUM_SCALE;
+    if (Number.isNaN(value) || labels[row] >= sums.length) continue;
+    sums[labels[row]] += value;
+    if (value < least) least = value;
+    if (value > most) most = value;
+  }
+  return most - least;
+}
+
 /** Per cluster of `k`, its markers by falling AUC. Rows with a label from `k` up take no part. */
 export function findMarkers(table: Table, labels: Labels, k: number): Marker[][] {
   const lists = Array.from({ length: k }, (): Ranked[] => []);
@@ -36,21 +51,12 @@ export function findMarkers(table: Table, labels: Labels, k: number): Marker[][]
   const ranks = new RankSums(table.rows, k);
   const sums = new Float64Array(k);
   const isWide = (table.unreduced ?? table).columns > 2 * k * LISTED.high;
-  for (const { name, values } of originalsOf(
-    table,
-    isWide ? screenFeatures(table, labels, k, LISTED) : undefined,
-  )) {
-    let [least, most] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-    sums.fill(0);
-    for (let row = 0; row < values.length; row++) {
-      const value = values[row] * SUM_SCALE;
-      if (Number.isNaN(value) || labels[row] >= k) continue;
-      sums[labels[row]] += value;
-      if (value < least) least = value;
-      if (value > most) most = value;
-    }
-    if (!(least < most)) continue;
-    const known = ranks.rank(values, labels);
+  const screened = isWide ? screenFeatures(table, labels, k, LISTED) : undefined;
+  for (const feature of labelledOriginals(table, labels, k, screened)) {
+    const { name } = feature;
+    const range = addUp(feature, sums.fill(0));
+    if (!(range > 0)) continue;
+    const known = ranks.rank(feature.values, feature.labels, feature.zeros);
     const total = sums.reduce((sum, value) => sum + value);
     for (const [cluster, size] of ranks.counts.entries()) {
       if (size === 0 || size === known) continue;
@@ -62,7 +68,7 @@ export function findMarkers(table: Table, labels: Labels, k: number): Marker[][]
         auc,
         mean: mean / SUM_SCALE,
         difference: difference / SUM_SCALE,
-        effect: difference / (most - least),
+        effect: difference / range,
       };
       if (lists[cluster].push(marker) > 20 * LISTED.high) lists[cluster] = trim(lists[cluster]);
     }

@@ -27,7 +27,11 @@ export class RankSums {
   }
 
   /** Ranks the values that are not NaN and whose group is one of those counted, with more `zeros` in each group. Gives their number. */
-  rank(values: Float64Array, groupOf: Labels, zeros = new Float64Array(this.counts.length)): number {
+  rank(
+    values: Float64Array,
+    groupOf: Labels,
+    zeros: Float64Array = new Float64Array(this.counts.length),
+  ): number {
     const [[kept], [groups], { counts, sums }] = [this.#values, this.#groups, this];
     counts.fill(0);
     sums.fill(0);

@@ -3,16 +3,17 @@
 import type { Labels } from "../core/partition.ts";
 import { sortedValues } from "../linalg/statistics.ts";
 import type { Table } from "../prepare/table.ts";
-import { originalsOf } from "./originals.ts";
+import { type Labelled, labelledOriginals } from "./originals.ts";
 
 const BINS = 512;
 /** Room for rounding, so that no tie is lost. */
 const SLACK = 1e-9;
 
 /** At `label · BINS + bin`, how many values there are. Bin 0 holds the least value alone, as most counts are zero. */
-function fillHistograms(values: Float64Array, labels: Labels, counts: Uint32Array): void {
-  let least = Number.POSITIVE_INFINITY;
-  let most = Number.NEGATIVE_INFINITY;
+function fillHistograms({ values, labels, zeros }: Labelled, counts: Uint32Array): void {
+  const hasZeros = zeros.some(Boolean);
+  let least = hasZeros ? 0 : Number.POSITIVE_INFINITY;
+  let most = hasZeros ? 0 : Number.NEGATIVE_INFINITY;
   for (let row = 0; row < values.length; row++) {
     if (values[row] < least) least = values[row];
     if (values[row] > most) most = values[row];
@@ -20,10 +21,12 @@ function fillHistograms(values: Float64Array, labels: Labels, counts: Uint32Arra
   const scale = Math.min((BINS - 2) / (most - least), Number.MAX_VALUE) || 0;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    if (labels[row] * BINS >= counts.length) continue;
+    if (labels[row] >= zeros.length) continue;
     if (value > least) counts[labels[row] * BINS + 1 + (((value - least) * scale) | 0)]++;
     else if (value === least) counts[labels[row] * BINS]++;
   }
+  // Features that stay sparse are never negative.
+  for (let label = 0; label < zeros.length; label++) counts[label * BINS] += zeros[label];
 }
 
 /** Adds each cluster's least and greatest possible AUC to its `bounds`; NaN where it has none. */
@@ -31,7 +34,10 @@ function addBounds(counts: Uint32Array, bounds: { lows: number[]; highs: number[
   const totals = new Float64Array(BINS);
   for (let at = 0; at < bounds.length * BINS; at++) totals[at % BINS] += counts[at];
   for (const [cluster, { lows, highs }] of bounds.entries()) {
-    let [size, below, won, open] = [0, 0, 0, 0];
+    let size = 0;
+    let below = 0;
+    let won = 0;
+    let open = 0;
     for (let bin = 0; bin < BINS; bin++) {
       const own = counts[cluster * BINS + bin];
       const others = totals[bin] - own;
@@ -55,8 +61,8 @@ export function screenFeatures(
 ): Set<number> {
   const bounds = Array.from({ length: k }, () => ({ lows: [] as number[], highs: [] as number[] }));
   const counts = new Uint32Array(k * BINS);
-  for (const { values } of originalsOf(table)) {
-    fillHistograms(values, labels, counts.fill(0));
+  for (const feature of labelledOriginals(table, labels, k)) {
+    fillHistograms(feature, counts.fill(0));
     addBounds(counts, bounds);
   }
   const kept = new Set<number>();

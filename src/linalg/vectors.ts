@@ -39,3 +39,24 @@ export function centre(vector: Float64Array): Float64Array {
 export function rowsOf({ data, rows, columns }: Matrix): Float64Array[] {
   return Array.from({ length: rows }, (_, row) => data.subarray(row * columns, (row + 1) * columns));
 }
+
+/** Makes a row a unit vector, after centring it for Pearson. Gives false for a row with no direction. */
+export function toUnitLength(row: Float64Array, centres: boolean): boolean {
+  let reach = 0;
+  const origin = centres ? row[0] / 2 : 0;
+  for (let at = 0; at < row.length; at++) {
+    row[at] = row[at] / 2 - origin;
+    reach = Math.max(reach, Math.abs(row[at]));
+  }
+  if (reach === 0) return false;
+  let mean = 0;
+  let squares = 0;
+  if (centres) for (let at = 0; at < row.length; at++) mean += row[at] / reach / row.length;
+  for (let at = 0; at < row.length; at++) {
+    row[at] = row[at] / reach - mean;
+    squares += row[at] * row[at];
+  }
+  const length = Math.sqrt(squares);
+  for (let at = 0; at < row.length; at++) row[at] /= length;
+  return true;
+}

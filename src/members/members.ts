@@ -1,4 +1,4 @@
-import type { Partitions } from "../core/partition.ts";
+import { emptyPartitions, type Partitions } from "../core/partition.ts";
 
 /** The partitions that a consensus is made of. The first `ensembleSize` are the first ensemble, and so on. */
 export interface Members {
@@ -9,4 +9,16 @@ export interface Members {
   unseen: boolean;
   /** How many members stopped at the iteration cap. */
   capped: number;
+}
+
+export function joinMembers(first: Members, second: Members): Members {
+  const partitions = emptyPartitions(first.partitions.rows, first.ks.length + second.ks.length);
+  partitions.data.set(first.partitions.data);
+  partitions.data.set(second.partitions.data, first.partitions.data.length);
+  return {
+    ...first,
+    partitions,
+    ks: Uint8Array.from([...first.ks, ...second.ks]),
+    capped: first.capped + second.capped,
+  };
 }

@@ -6,18 +6,23 @@ import type { Random } from "../core/random.ts";
 import { sum } from "../linalg/statistics.ts";
 import { rowsOf } from "../linalg/vectors.ts";
 import { featureNames } from "./encode.ts";
+import { denseRows } from "./sparse/features.ts";
 import type { Table } from "./table.ts";
 
 /** Some rows of a table's columns, if all are flags that its features no longer show as such. */
 function hiddenFlags(table: Table, rows: Uint32Array): Matrix | null {
-  const { originals, unreduced, recipe } = table;
+  const { originals, unreduced, sparse, recipe } = table;
   if (!unreduced && recipe.settings.distance === "euclidean") return null;
   const columns = (originals ?? (unreduced ?? table).features).length;
-  const data = new Float64Array(rows.length * columns);
+  const [data, picked] = [new Float64Array(rows.length * columns), sparse && denseRows(sparse, rows)];
   for (let at = 0; at < columns; at++) {
     const original = originals?.[at];
-    const values = Array.from(rows, (row) =>
-      original ? original.values[row] : unreduced?.data[row * unreduced.columns + at],
+    const values = Array.from(rows, (row, place) =>
+      original
+        ? original.values[row]
+        : picked
+          ? picked.data[place * columns + at]
+          : unreduced?.data[row * unreduced.columns + at],
     );
     if (new Set(values).size > 2) return null;
     for (const [place, value] of values.entries()) data[place * columns + at] = +(value !== values[0]);

@@ -9,7 +9,7 @@ import { NameIndex } from "../read/names.ts";
 import { impliedId, rowNames } from "../read/row-names.ts";
 import { survey } from "../read/values.ts";
 import { tryKey } from "./annotations.ts";
-import { densify } from "./densify.ts";
+import { type Densified, densify } from "./sparse/densify.ts";
 import type { PrepareOptions, Source } from "./table.ts";
 
 function idOf(frame: Frame, { id }: PrepareOptions): FrameColumn | undefined {
@@ -72,7 +72,8 @@ function renamed(frame: Frame, taken: Set<string>, layer: number): Frame {
 }
 
 /** The frame of a source, with all its features as columns. Its messages are its own, to add to. */
-export function joinFrames({ frame, joined }: Source, options: PrepareOptions): Frame {
+export function joinFrames({ frame, joined }: Source, given: PrepareOptions): Densified {
+  const options = joined.length > 0 ? { ...given, inFull: true } : given;
   const fitted = options.recipe && (options.recipe.joined ?? 0);
   if (fitted !== undefined && fitted !== joined.length) {
     throw inputError("bad-argument")`The model was fitted on ${count(fitted + 1, "table")}, not on

@@ -1,6 +1,9 @@
 // The steps that a table may leave to its caller, who has a back end for them.
+
 import type { Matrix } from "../core/matrix.ts";
 import { scoresOn } from "../linalg/pca.ts";
+import { onThisThread, type Reduced, reduceBand } from "../linalg/sparse.ts";
+import { withBands } from "./sparse/reduction.ts";
 import { asComponents, axesOf, type Components } from "./steps/components.ts";
 import { applySteps } from "./steps/list.ts";
 import type { Table } from "./table.ts";
@@ -25,8 +28,15 @@ export function withScores({ pending = [], ...table }: Table, scores?: Matrix): 
   };
 }
 
+/** The same, given what its `reduction` made of each band. */
+export function withReduced(table: Table, bands: Reduced[]): Table {
+  const { axes, centre } = pendingComponents(table) as Components;
+  return withScores(...withBands(table, bands, axes.length / centre.length));
+}
+
 /** The table with its pending steps taken on this thread. */
 export function reduceHere(table: Table): Table {
+  if (table.reduction) return withReduced(table, onThisThread(reduceBand, table.reduction));
   const components = pendingComponents(table);
   return table.pending ? withScores(table, components && scoresOn(table, axesOf(components))) : table;
 }

@@ -18,13 +18,16 @@ import { encodePartitions } from "./partitions.ts";
 import { reduceHere } from "./pending.ts";
 import { fitRecipe, repeatRecipe } from "./recipe.ts";
 import { assignRoles, type Roles } from "./roles.ts";
+import type { Densified } from "./sparse/densify.ts";
+import { planReduction } from "./sparse/reduction.ts";
 import type { PrepareOptions, Source, Table } from "./table.ts";
 
 const READINGS = { "%": "percentages as shares (5% is 0.05)", [DURATION]: "durations as seconds" };
 
 /** The rows and columns that will be clustered. */
 export interface Chosen extends Inputs {
-  frame: Frame;
+  source: Source;
+  frame: Densified;
   roles: Roles;
   pairwise?: Pairwise | null;
   joined: number;
@@ -62,7 +65,7 @@ export function choose(source: Source, options: PrepareOptions): Chosen {
     names: roles.names && places ? namesWithGaps(roles.names, frame) : roles.names,
     truth: roles.truth && keep(roles.truth, read.kept),
   };
-  return { ...read, frame, roles, joined: source.joined.length, options, known };
+  return { ...read, source, frame, roles, joined: source.joined.length, options, known };
 }
 
 /** Each row's batch. A row that has none is in a batch of such rows. */
@@ -98,7 +101,8 @@ type Contents = Omit<Table, keyof Chosen["known"] | "others" | "given" | "asked"
   what: string;
 };
 
-function featureContents(chosen: Chosen): Contents {
+/** Null where the steps turn out to need all the rows of a sparse matrix in full. */
+function featureContents(chosen: Chosen): Contents | null {
   const { frame, inputs, kept, asked, options } = chosen;
   const place = (row: number): string => placeOf(frame, kept ? kept[row] : row);
   const context = { place, messages: frame.messages, keepsGaps: asked.missing === "auto" };
@@ -119,6 +123,11 @@ function featureContents(chosen: Chosen): Contents {
     rivals,
     decisions,
   } = made;
+  const sources = options.recipe
+    ? inputs.map(({ source }) => source)
+    : recipe.layout.places.map((at) => frame.columns[at]);
+  const reduction = frame.sampled && planReduction(recipe, sources, frame.sampled);
+  if (reduction === null) return null;
   const batches = batchesOf(chosen);
   return {
     data,
@@ -133,6 +142,8 @@ function featureContents(chosen: Chosen): Contents {
     outliers,
     preparation: decisions.map((decision) => omit(decision, "what")),
     what: count(columns, "feature"),
+    // So far these are the sample's.
+    ...(reduction && { reduction, data: new Float64Array(0), originals: null, outliers: [] }),
   };
 }
 
@@ -176,11 +187,15 @@ function sayRead({ rows, allFeatures }: Frame, what: string, { id, settings }: R
 /** Fits and takes the steps, or repeats those of `options.recipe`. */
 export function complete(chosen: Chosen): Table {
   const { frame, roles, inputs, kept, known, options } = chosen;
-  const { what, ...contents } = (options.fromLabels ? partitionContents : featureContents)(chosen);
+  const made = (options.fromLabels ? partitionContents : featureContents)(chosen);
+  if (!made) return complete(choose(chosen.source, { ...options, inFull: true }));
+  const { what, ...contents } = made;
   const [told, messages] = partMessages(frame.messages);
   const { survival } = roles.settings;
   const used = new Set<FrameColumn>(
-    options.fromLabels ? roles.candidates : inputs.map(({ source }) => source),
+    options.fromLabels
+      ? roles.candidates
+      : [...inputs.map(({ source }) => source), ...(frame.sampled?.placeOf.keys() ?? [])],
   );
   const table = {
     ...contents,

@@ -2,7 +2,9 @@
 // pass for clusters. Drawing the same number of counts from every row does not.
 import type { Matrix } from "../core/matrix.ts";
 import type { Random } from "../core/random.ts";
-import { quantile, sortedValues } from "../linalg/statistics.ts";
+import { quantileOf, sum } from "../linalg/statistics.ts";
+import { rowsOf } from "../linalg/vectors.ts";
+import { denseRows } from "./sparse/features.ts";
 import type { Table } from "./table.ts";
 
 /** Rows are thinned to the depth at this quantile, and the shallower ones stay as they are. */
@@ -24,28 +26,33 @@ function thin(count: number, chance: number, random: Random): number {
   return kept;
 }
 
-/** log(1 + x) of the given rows' thinned counts; null unless the table is whole counts that were normalised. */
-export function rarefy({ originals }: Table, rows: Uint32Array, random: Random): Matrix | null {
+/** Some rows of the columns that were normalised, as they were read; null unless all were so together. */
+function countsOf({ originals, sparse }: Table, rows: Uint32Array): Matrix | null {
+  if (sparse) return sparse.factors ? denseRows(sparse, rows) : null;
   if (!originals?.[0].factors || originals.some(({ factors }) => factors && factors !== originals[0].factors))
     return null;
   const counts = originals.flatMap(({ kind, values, factors }) =>
     kind === "number" && factors ? [values] : [],
   );
-  const totals = new Float64Array(rows.length);
-  for (const values of counts) {
-    for (let at = 0; at < rows.length; at++) {
-      if (!Number.isInteger(values[rows[at]]) || values[rows[at]] < 0) return null;
-      totals[at] += values[rows[at]];
-    }
-  }
-  const depth = quantile(sortedValues(totals), LEAST_DEPTH);
-  if (depth === 0 || counts.length < 2) return null;
   const data = new Float64Array(rows.length * counts.length);
-  for (const [column, values] of counts.entries()) {
-    for (let to = 0; to < rows.length; to++)
-      data[to * counts.length + column] = Math.log1p(
-        thin(values[rows[to]], Math.min(1, depth / totals[to]), random),
-      );
-  }
+  for (const [column, values] of counts.entries())
+    for (let at = 0; at < rows.length; at++) data[at * counts.length + column] = values[rows[at]];
   return { data, rows: rows.length, columns: counts.length };
+}
+
+/** log(1 + x) of the given rows' thinned counts; null unless the table is whole counts that were normalised. */
+export function rarefy(table: Table, rows: Uint32Array, random: Random): Matrix | null {
+  const counts = countsOf(table, rows);
+  if (!counts || counts.columns < 2) return null;
+  const { data, columns } = counts;
+  for (let at = 0; at < data.length; at++) if (!Number.isInteger(data[at]) || data[at] < 0) return null;
+  const totals = Float64Array.from(rowsOf(counts), (row) => sum(row));
+  const depth = quantileOf(totals, LEAST_DEPTH);
+  if (depth === 0) return null;
+  const chances = totals.map((total) => Math.min(1, depth / total));
+  for (let column = 0; column < columns; column++) {
+    for (let row = 0, at = column; row < rows.length; row++, at += columns)
+      if (data[at] > 0) data[at] = Math.log1p(thin(data[at], chances[row], random));
+  }
+  return counts;
 }

@@ -1,6 +1,7 @@
 import type { Matrix } from "../core/matrix.ts";
 import type { Message } from "../core/messages.ts";
 import type { Label, Partitions } from "../core/partition.ts";
+import type { Banded, Reduction } from "../linalg/sparse.ts";
 import type { FlatMatrix, Value } from "../read/arrays.ts";
 import type { Frame } from "../read/frame.ts";
 import type { FeatureOptions, ReadOptions, TableOptions } from "../read/options.ts";
@@ -8,6 +9,7 @@ import type { Column } from "../read/values.ts";
 import type { PreparationStep } from "./decisions.ts";
 import type { Encoding } from "./encode.ts";
 import type { Kind } from "./kind.ts";
+import type { SparseFeatures } from "./sparse/features.ts";
 import type { Batches } from "./steps/batch.ts";
 import type { Fitted } from "./steps/list.ts";
 
@@ -47,6 +49,10 @@ export interface Table extends Matrix {
   unreduced: (Matrix & { features: string[] }) | null;
   /** With `defers`: the principal components that `data` has yet to be placed on, and the steps after that. */
   pending?: Fitted[];
+  /** With those, for a sparse matrix that stays so: the tasks that place its rows. `data` is empty until they have. */
+  reduction?: Banded<Reduction>;
+  /** The features of such a matrix. They stand in for `originals` and for the `data` of `unreduced`, which is empty. */
+  sparse?: SparseFeatures;
   /** The batches whose differences are yet to be removed, which takes a back end. */
   batches?: Batches;
   /** For features that came without their recipe: whether it compared rows by their angle. */
@@ -116,6 +122,8 @@ export interface PrepareOptions extends ReadOptions {
   fromLabels?: boolean;
   /** Leaves the projection on principal components to the caller, who has a back end for it. */
   defers?: boolean;
+  /** Holds the chosen columns of a sparse matrix in full, however long it is. */
+  inFull?: boolean;
   /** Takes the values as of this kind, whatever they look like. */
   kind?: Kind;
   /** What the table is for, which sets the defaults: `auto` prepares it, and `later` only puts up with gaps. */

@@ -1,4 +1,5 @@
 // A matrix that is mostly zeros, held as its other cells. It is plain data, so it can be posted to a worker.
+import { sharedBuffer } from "#platform/threads";
 import { count } from "../core/format.ts";
 import { LIMITS } from "../core/limits.ts";
 import { inputError } from "../core/messages.ts";
@@ -28,10 +29,13 @@ export function allocateEntries(rows: number, columns: number, entries: number, 
     throw inputError("past-limit")`A sparse matrix may have ${count(LIMITS.rows)} columns and
       ${count(MOST_ENTRIES)} stored values, and this has ${count(columns)} and ${count(entries)}. Take a subset of it.`;
   }
-  const [rowOf, columnOf] = [rows, columns].map(
-    (size) => new (size > 2 ** 16 ? Uint32Array : Uint16Array)(entries),
+  const [rowOf, columnOf] = [rows, columns].map((size) =>
+    size > 2 ** 16 ? new Uint32Array(sharedBuffer(4 * entries)) : new Uint16Array(sharedBuffer(2 * entries)),
   );
-  return { rowOf, columnOf, values: new (single ? Float32Array : Float64Array)(entries) };
+  const values = single
+    ? new Float32Array(sharedBuffer(4 * entries))
+    : new Float64Array(sharedBuffer(8 * entries));
+  return { rowOf, columnOf, values };
 }
 
 /** Genes' symbols repeat as a matter of course, so they are told apart without a warning. */

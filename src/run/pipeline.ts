@@ -1,6 +1,6 @@
 // One run, from top to bottom. Each method takes and gives plain data; the back end only computes.
 import type { Workload } from "../backend/cost.ts";
-import { finishTable } from "../backend/finish.ts";
+import { finishTable, surveySparse } from "../backend/finish.ts";
 import { openBackend } from "../backend/select.ts";
 import { Step } from "../core/progress.ts";
 import type { TableSource } from "../core/source.ts";
@@ -24,14 +24,19 @@ import { workloadOf } from "./workload.ts";
 export type RunInput = { file: TableSource; options: TableOptions } | { rows: Rows } | { table: Table };
 
 /** Reads the input, and gives what prepares it. */
-async function openInput(input: RunInput, options: ClusterOptions): Promise<(own: ToTableOptions) => Table> {
+async function openInput(
+  input: RunInput,
+  options: ClusterOptions,
+  method: RunSettings["method"],
+): Promise<(own: ToTableOptions) => Table> {
   if ("table" in input) return () => input.table;
-  if ("rows" in input) {
-    const source = toSource(input.rows, options);
-    return (own) => prepare(source, { ...options, ...own });
-  }
-  const source = await readSource(input.file, { ...input.options, fromLabels: options.fromLabels });
-  return (own) => prepare(source, own);
+  const source =
+    "rows" in input
+      ? toSource(input.rows, options)
+      : await readSource(input.file, { ...input.options, fromLabels: options.fromLabels });
+  const given = "rows" in input ? options : {};
+  await surveySparse(source, { ...given, threads: options.threads, method, signal: options.signal });
+  return (own) => prepare(source, { ...given, ...own });
 }
 
 /** The default method is loaded only when it is used. */
@@ -54,7 +59,7 @@ export async function runPipeline(
   options.signal?.throwIfAborted();
 
   // Read and prepare.
-  const tableOf = await openInput(input, options);
+  const tableOf = await openInput(input, options, method);
   const read = tableOf({ fromLabels, method, defers: true });
   onTable?.(read);
   const asked = checkJob(read, options);

@@ -2,6 +2,7 @@ import type { Matrix } from "../core/matrix.ts";
 import { areNames } from "../explain/annotations.ts";
 import { SUM_SCALE, sum, thousandths } from "../linalg/statistics.ts";
 import type { Answer } from "../model/confidence.ts";
+import { type SparseFeatures, sumsByGroup } from "../prepare/sparse/features.ts";
 import type { Table } from "../prepare/table.ts";
 import { formatDate } from "../read/dates.ts";
 import type { Column } from "../read/values.ts";
@@ -11,15 +12,20 @@ const TYPICAL_ROWS = 5;
 /** A numeric annotation of at most this many whole values, such as a grade, is also taken as categories. */
 const MOST_CODES = 20;
 
-/** At `cluster · columns + column`, the mean. */
-function matrixMeans({ data, rows, columns }: Matrix, { labels, sizes }: Answer): Float64Array {
+function sumRows({ data, rows, columns }: Matrix, { labels, sizes }: Answer): Float64Array {
   const sums = new Float64Array(sizes.length * columns);
   for (let row = 0, from = 0; row < rows; row++) {
     for (let to = labels[row] * columns, end = to + columns; to < end; to++)
       sums[to] += data[from++] * SUM_SCALE;
   }
-  for (let at = 0; at < sums.length; at++) sums[at] = sums[at] / sizes[Math.floor(at / columns)] / SUM_SCALE;
   return sums;
+}
+
+/** At `cluster · columns + column`, the mean of the matrix or of the `sparse` features that stand in for it. */
+function matrixMeans(matrix: Matrix, answer: Answer, sparse?: SparseFeatures): Float64Array {
+  const { labels, sizes } = answer;
+  const sums = sparse ? sumsByGroup(sparse, labels, sizes.length, SUM_SCALE) : sumRows(matrix, answer);
+  return sums.map((sum, at) => sum / sizes[Math.floor(at / matrix.columns)] / SUM_SCALE);
 }
 
 /** Per cluster, the mean of the values that are not missing. */
@@ -112,7 +118,8 @@ export function describeClusters(
   const { features, columns } = table.unreduced ?? table;
   const described = [...(originals ?? []), ...others];
   const centres = matrixMeans(table, answer);
-  const featureMeans = table.unreduced ? matrixMeans(table.unreduced, answer) : centres;
+  const featureMeans =
+    table.unreduced && !originals ? matrixMeans(table.unreduced, answer, table.sparse) : centres;
   const [means, dates] = [false, true].map((areDates) =>
     described.flatMap((column) =>
       column.kind === "number" && Boolean(column.dates) === areDates

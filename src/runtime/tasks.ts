@@ -29,10 +29,11 @@ export function perBatch<Shared extends object, Made>(
   };
 }
 
-/** The buffers of the typed arrays in `value`, which a message can move instead of copying. */
+/** The buffers of the typed arrays in `value`, which a message can move instead of copying. Shared ones need neither. */
 export function buffersOf(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuffer> {
-  if (ArrayBuffer.isView(value)) found.add(value.buffer as ArrayBuffer);
-  else if (value && typeof value === "object")
+  if (ArrayBuffer.isView(value)) {
+    if (value.buffer instanceof ArrayBuffer) found.add(value.buffer);
+  } else if (value && typeof value === "object")
     for (const part of Object.values(value)) buffersOf(part, found);
   return found;
 }

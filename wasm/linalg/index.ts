@@ -124,3 +124,33 @@ export function recur(
     }
   }
 }
+
+/** Adds to the `width` f64 at `out`, a multiple of eight, each of `count` f64 `values` times the row of `weights` at its u32 place. */
+export function addRows(
+  places: usize,
+  values: usize,
+  count: usize,
+  weights: usize,
+  width: usize,
+  out: usize,
+): void {
+  const bytes = width << 3;
+  for (const end = out + bytes; out < end; out += 64, weights += 64) {
+    let sum0 = v128.load(out);
+    let sum1 = v128.load(out, 16);
+    let sum2 = v128.load(out, 32);
+    let sum3 = v128.load(out, 48);
+    for (let at: usize = 0; at < count; at++) {
+      const row = weights + load<usize>(places + (at << 2)) * bytes;
+      const value = v128.load64_splat(values + (at << 3));
+      sum0 = f64x2.add(sum0, f64x2.mul(value, v128.load(row)));
+      sum1 = f64x2.add(sum1, f64x2.mul(value, v128.load(row, 16)));
+      sum2 = f64x2.add(sum2, f64x2.mul(value, v128.load(row, 32)));
+      sum3 = f64x2.add(sum3, f64x2.mul(value, v128.load(row, 48)));
+    }
+    v128.store(out, sum0);
+    v128.store(out, sum1, 16);
+    v128.store(out, sum2, 32);
+    v128.store(out, sum3, 48);
+  }
+}

@@ -8,6 +8,7 @@ import { ConsensusDistribution } from "../../indices/distribution.ts";
 import { type Neighbours, rowsPerCall } from "../../linalg/locator.ts";
 import type { Points } from "../../linalg/points.ts";
 import type { Weights } from "../../linalg/projector.ts";
+import type { Banded, Reduced, Reduction, Scaling } from "../../linalg/sparse.ts";
 import type { MemberPlan } from "../../members/plan.ts";
 import { Pool } from "../../runtime/pool.ts";
 import type { Backend, BackendInfo, Labelled, Labeller, RowClusters } from "../backend.ts";
@@ -53,6 +54,14 @@ export class Cpu implements Backend {
       collectProducts(rows.rows, weights.width),
       step,
     );
+  }
+
+  sumBands(bands: Banded<Scaling>, step: Step): Promise<Float64Array[]> {
+    return this.pool.map("sumBand", bands, step);
+  }
+
+  reduceBands(bands: Banded<Reduction>, step: Step): Promise<Reduced[]> {
+    return this.pool.map("reduceBand", bands, step);
   }
 
   neighbours(rows: Points, points: Float32Array, count: number, step: Step): Promise<Neighbours> {

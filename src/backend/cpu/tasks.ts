@@ -1,4 +1,5 @@
 import type { Partitions } from "../../core/partition.ts";
+import { reduceBand, sumBand } from "../../linalg/sparse.ts";
 import type { Pool } from "../../runtime/pool.ts";
 import { meanAccuracy, meanAdjustedRand } from "./agreement.ts";
 import { bandCells, bandEdges, groupCells, groupTree } from "./bands.ts";
@@ -26,9 +27,11 @@ export const tasks = {
   members,
   neighbours,
   project,
+  reduceBand,
   resampledTallies,
   resampledTree,
   searchCells,
+  sumBand,
 };
 
 export type CpuPool = Pool<typeof tasks>;

@@ -24,12 +24,13 @@ export function copyBytes({ rows, columns }: { rows: number; columns: number }):
  * There are no workers where they would cost more than they save.
  */
 export function workersFor(workload: Omit<Workload, "kMax">, threads = coreCount()): Threads {
-  const { rows, columns, members, linked = 0, labelled = 0, projected = 0 } = workload;
+  const { rows, columns, members, linked = 0, labelled = 0, projected = 0, entries = 0 } = workload;
   // With few members, a tree of many rows is the longer part.
   const work =
     rows * Math.max(members * (1 + columns / 64), rows / 4) +
     (2 * linked + labelled) * (columns + 4) +
-    projected / 100;
+    projected / 100 +
+    entries / 16;
   const worthwhile = Math.floor(work / WORK_PER_WORKER);
   const affordable = Math.max(1, Math.floor(COPY_BYTES / Math.max(1, copyBytes(workload))));
   if (worthwhile < 2) return { workers: 0, joins: true };

@@ -1,6 +1,5 @@
 // The steps that change each row by itself, and have no parameters.
-import { centre, rowsOf } from "../../linalg/vectors.ts";
-import { toUnitLength } from "./distance.ts";
+import { centre, rowsOf, toUnitLength } from "../../linalg/vectors.ts";
 import type { Fitting, Step } from "./step.ts";
 
 function onRows(change: (row: Float64Array) => void, isTaken: (fitting: Fitting) => boolean): Step<object> {

@@ -6,7 +6,8 @@ import { allocateColumns, type FrameColumn } from "../frame.ts";
 import { checkCells, MOST_CELLS } from "../size.ts";
 import { allocateEntries, type Entries } from "../sparse.ts";
 
-const SLAB = 1 << 22;
+/** The values in a slab of a dense matrix, and of a sparse one: those copies stay in the processor's cache. */
+const SLAB = { dense: 1 << 22, sparse: 1 << 18 };
 /** The filters up to this number are built into HDF5. */
 const LAST_BUILT_IN = 6;
 
@@ -47,6 +48,11 @@ function slab(dataset: Dataset, from: number, to: number): Numbers {
   return values as Numbers;
 }
 
+function areBelow(places: Numbers, width: number): boolean {
+  for (let at = 0; at < places.length; at++) if (!(places[at] >= 0 && places[at] < width)) return false;
+  return true;
+}
+
 /** A sparse matrix whose entries are stored by rows (CSR) or by columns (CSC). */
 export function readCompressed(
   group: Group,
@@ -71,14 +77,12 @@ export function readCompressed(
   if (!isSound || starts.some((start, line) => start < starts[line - 1]))
     throw new Error(`the arrays of ${group.path} do not fit together`);
   for (let line = 0; line < lines; line++) outer.fill(line, starts[line], starts[line + 1]);
-  for (let from = 0; from < length; from += SLAB) {
+  for (let from = 0; from < length; from += SLAB.sparse) {
     signal?.throwIfAborted();
-    const to = Math.min(length, from + SLAB);
+    const to = Math.min(length, from + SLAB.sparse);
     values.set(slab(data, from, to), from);
     const places = slab(indices, from, to);
-    for (let at = 0; at < places.length; at++)
-      if (!(places[at] >= 0 && places[at] < width))
-        throw new Error(`an index of ${group.path} lies outside it`);
+    if (!areBelow(places, width)) throw new Error(`an index of ${group.path} lies outside it`);
     inner.set(places, from);
   }
   return entries;
@@ -91,7 +95,7 @@ export function readDense(
   signal?: AbortSignal,
 ): FrameColumn[] {
   const columns = allocateColumns(names, rows);
-  const band = Math.ceil(SLAB / names.length);
+  const band = Math.ceil(SLAB.dense / names.length);
   for (let from = 0; from < rows; from += band) {
     signal?.throwIfAborted();
     const to = Math.min(rows, from + band);

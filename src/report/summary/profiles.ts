@@ -1,15 +1,20 @@
 import { findConditioning } from "../../core/condition.ts";
-import { type Labels, sizesOf } from "../../core/partition.ts";
+import type { Matrix } from "../../core/matrix.ts";
+import { type Labels, labelsOfRows, sizesOf } from "../../core/partition.ts";
 import { originalsOf } from "../../explain/originals.ts";
 import { SUM_SCALE } from "../../linalg/statistics.ts";
 import { addMultiple } from "../../linalg/vectors.ts";
 import { type Moments, moments } from "../../prepare/moments.ts";
+import { denseRows, type SparseFeatures } from "../../prepare/sparse/features.ts";
 import type { Table } from "../../prepare/table.ts";
+import { someRows } from "./projection.ts";
 
 /** A profile holds at most this many features, and this many clusters: the largest. */
 const PROFILE_FEATURES = 14;
 const PROFILE_CLUSTERS = 24;
 const LONGEST_NAME = 300;
+/** Sparse features are picked on so many rows. */
+const SPARSE_ROWS = 5000;
 
 /** How one feature differs between the clusters of a cut. */
 export interface FeatureProfile {
@@ -40,7 +45,7 @@ function findCells(cuts: Labels[], rows: number): { cellOf: Uint32Array; firstRo
 
 /** Finds, for each cut of one table, the features that set its clusters apart. It reads the table once. */
 class Profiler {
-  readonly #table: Table;
+  readonly #table: Matrix;
   readonly #firstRows: number[];
   /** Cells × columns sums of conditioned values, which cannot overflow. */
   readonly #sums: Float64Array;
@@ -48,7 +53,7 @@ class Profiler {
   /** Per column, 1 over its standard deviation, or 0 if it is constant. */
   readonly #weight: Float64Array;
 
-  constructor(table: Table, cuts: Labels[]) {
+  constructor(table: Matrix, cuts: Labels[]) {
     const { origin, factor } = findConditioning(table);
     const { data, rows, columns } = table;
     const { cellOf, firstRows } = findCells(cuts, rows);
@@ -129,11 +134,26 @@ function compare(
   };
 }
 
+/** The logarithms of some rows of sparse features, and those rows' labels. */
+function sampleOf(sparse: SparseFeatures, rows: number, cuts: Labels[]): [Matrix, Labels[]] {
+  const some = Uint32Array.from(someRows(rows, SPARSE_ROWS));
+  const matrix = denseRows(sparse, some);
+  const data = matrix.data.map((value, at) =>
+    Math.log1p(value * (sparse.factors?.[some[Math.floor(at / matrix.columns)]] ?? 1)),
+  );
+  return [{ ...matrix, data }, cuts.map((labels) => labelsOfRows(labels, some))];
+}
+
 /** Per cut of a table with features, those that set its clusters apart. */
 export function profileCuts(table: Table, cuts: Labels[]): FeatureProfile[][] {
-  const profiler = new Profiler({ ...table, ...table.unreduced }, cuts);
+  const [matrix, seen] = table.sparse
+    ? sampleOf(table.sparse, table.rows, cuts)
+    : [table.unreduced ?? table, cuts];
+  const profiler = new Profiler(matrix, seen);
   const sizes = cuts.map(sizesOf);
-  const picks = cuts.map((labels, at) => (sizes[at].length > 1 ? profiler.pick(labels, sizes[at]) : []));
+  const picks = seen.map((labels, at) =>
+    sizes[at].length > 1 ? profiler.pick(labels, sizesOf(labels)) : [],
+  );
   const wanted = [...new Set(picks.flat())].sort((a, b) => a - b);
   const profiles = cuts.map((): FeatureProfile[] => []);
   for (const { name, values, isLevel } of originalsOf(table, new Set(wanted))) {

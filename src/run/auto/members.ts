@@ -1,5 +1,6 @@
 // The default method's members. All cluster the atoms, and so every row.
 import type { Backend } from "../../backend/backend.ts";
+import { runKMeans } from "../../clusterers/k-means.ts";
 import { asMembers } from "../../clusterers/leiden.ts";
 import { type AtomMembers, triangleAt } from "../../consensus/atoms.ts";
 import { emptyPartitions, lookUp, pickLabels, rangeGroup } from "../../core/partition.ts";
@@ -7,7 +8,7 @@ import type { Step } from "../../core/progress.ts";
 import { Random } from "../../core/random.ts";
 import type { Atoms } from "../../graph/atoms.ts";
 import { groupMeans, pickPoints } from "../../linalg/points.ts";
-import type { Members } from "../../members/members.ts";
+import { joinMembers, type Members } from "../../members/members.ts";
 import { inputRowsOf } from "../../model/input-rows.ts";
 import { RULES, TUNING } from "../../selection/tuning.ts";
 import { clustererOf } from "../clusterer.ts";
@@ -28,13 +29,21 @@ function drawSeats(atomOf: Uint32Array, sizes: Uint32Array, random: Random): Uin
     .sort();
 }
 
-/** The ensembles' members, on the seats; and per atom, one of its seats and the labels of the members that make the consensus. */
-export async function runMembers(
+interface Started {
+  seats: Uint32Array;
+  /** Per atom, one of its seats, and the labels of the members that make the consensus. */
+  seatOf: Uint32Array;
+  ofAtoms: AtomMembers;
+  /** Gives all the ensembles' members, on the seats. The consensus waits for none of the k-means members that it does not need. */
+  finish(step: Step): Promise<Members>;
+}
+
+export async function startMembers(
   { backend, pool }: Engine,
   job: Job,
   { pointOf, atomOf: atomOfPoint, graph }: Atoms,
   step: Step,
-): Promise<{ members: Members; seats: Uint32Array; seatOf: Uint32Array; ofAtoms: AtomMembers }> {
+): Promise<Started> {
   const { settings, data, fitted } = job;
   const [{ clusterer, seed }, { columns }] = [settings, data];
   const atomOf = lookUp(atomOfPoint, pointOf);
@@ -52,16 +61,31 @@ export async function runMembers(
   if (clusterer === "leiden") {
     const leiden = await linking(step);
     return {
-      members: asMembers(leiden, seated),
+      finish: async () => asMembers(leiden, seated),
       seats,
       seatOf,
       ofAtoms: { drawn: emptyPartitions(sizes.length, 0), leiden },
     };
   }
   const values = { data: new Float64Array(pickPoints(means, columns, seated)), rows: seats.length, columns };
-  const members = await clustererOf({ ...job, data: values, fitted: seats }).run(backend, settings, step);
-  const drawn = pickLabels(members.partitions, rangeGroup(0, Math.min(total, TUNING.members.drawn)), seatOf);
-  return { members, seats, seatOf, ofAtoms: { drawn, leiden: await linking(step.silent()) } };
+  const needed = rangeGroup(0, Math.min(total, TUNING.members.drawn));
+  const first = await (clusterer === "kmeans"
+    ? runKMeans(values, backend, settings, step, needed)
+    : clustererOf({ ...job, data: values, fitted: seats }).run(backend, settings, step));
+  const finish = async (part: Step): Promise<Members> => {
+    if (first.ks.length === total) return first;
+    const rest = await runKMeans(
+      values,
+      backend,
+      settings,
+      part,
+      rangeGroup(needed.length, total - needed.length),
+    );
+    for (const { partitions } of [first, rest]) await backend.release(partitions);
+    return joinMembers(first, rest);
+  };
+  const drawn = pickLabels(first.partitions, needed, seatOf);
+  return { finish, seats, seatOf, ofAtoms: { drawn, leiden: await linking(step.silent()) } };
 }
 
 interface Saved {

@@ -18,7 +18,7 @@ import type { Found, Method } from "../found.ts";
 import { classesOf, type Job, withoutRows } from "../job.ts";
 import type { RunSettings } from "../options.ts";
 import { autoStages } from "../stages.ts";
-import { runMembers, savedConsensus } from "./members.ts";
+import { savedConsensus, startMembers } from "./members.ts";
 import { checkRecorded, tiesOf } from "./recorded.ts";
 import { labelRows } from "./rows.ts";
 import { spaceOf } from "./space.ts";
@@ -48,8 +48,9 @@ async function runAuto(engine: Engine, job: Job, whole: Step): Promise<Found> {
     linking.part(0.1, 1),
   );
 
-  // The members, their consensus, and its levels. The paper's indices are measured meanwhile.
-  const { members, seats, seatOf, ofAtoms } = await runMembers(engine, job, atoms, stage("members"));
+  // The members, their consensus, and its levels. The other members, and the paper's indices, are made meanwhile.
+  const running = stage("members");
+  const { finish, seats, seatOf, ofAtoms } = await startMembers(engine, job, atoms, running.part(0, 0.3));
   const together = await atomConsensus(pool, ofAtoms, whole.silent());
   const { links: _, ...unlinked } = atoms;
   const input = {
@@ -61,6 +62,7 @@ async function runAuto(engine: Engine, job: Job, whole: Step): Promise<Found> {
     seed,
   };
   const finding = whole.ahead((own) => pool.call("findLevels", input, own));
+  const members = await finish(running.part(0.3, 1));
   const consensus = await measureConsensus(
     backend,
     members,

@@ -1,0 +1,221 @@
+// A sparse matrix row by row, and the tasks on its *bands*: runs of rows, cut by the matrix alone, so that threads
+// change no sum.
+
+import code, { type Exports } from "wasm:linalg";
+import { perBatch } from "../runtime/tasks.ts";
+import { Wasm } from "../runtime/wasm.ts";
+import { toUnitLength } from "./vectors.ts";
+
+/** A band has about so many entries, and more where the columns are very many. Its rows are numbered in 16 bits. */
+const BAND = { entries: 2 ** 20, perColumn: 8, rows: 2 ** 16 };
+/** Most counts are whole and below this, so their logarithms are taken once a row. */
+const SMALL_COUNTS = 8;
+
+type Values = Float32Array | Float64Array;
+
+/** Row i has the entries `starts[i]` to `starts[i + 1] − 1`. Entries of one cell add up. */
+export interface SparseRows {
+  starts: Uint32Array;
+  columnOf: Uint16Array | Uint32Array;
+  values: Values;
+  columns: number;
+}
+
+/** The same of a band's columns. Their rows rise, and count from its `first`. */
+export interface ColumnBand {
+  first: number;
+  starts: Uint32Array;
+  rowOf: Uint16Array;
+  values: Values;
+}
+
+/** A task for each band of a matrix, with what they share. */
+export interface Banded<Shared> {
+  count: number;
+  shared: Shared;
+  input(band: number): SparseRows & { first: number };
+}
+
+export function inBands<Shared>(
+  { starts, columnOf, values, columns }: SparseRows,
+  shared: Shared,
+): Banded<Shared> {
+  const most = Math.max(BAND.entries, BAND.perColumn * columns);
+  const firsts = [0];
+  for (let row = 1, first = 0; row < starts.length; row++)
+    if (starts[row] - starts[first] >= most || row - first === BAND.rows || row + 1 === starts.length)
+      firsts.push((first = row));
+  const input = (band: number) => {
+    const [first, end] = [firsts[band], firsts[band + 1]];
+    // What is not in shared memory moves to the worker, and so is a copy.
+    const own = <All extends Values | SparseRows["columnOf"]>(all: All): All =>
+      all[all.buffer instanceof ArrayBuffer ? "slice" : "subarray"](starts[first], starts[end]) as All;
+    const within = starts.slice(first, end + 1).map((start) => start - starts[first]);
+    return { first, starts: within, columnOf: own(columnOf), values: own(values), columns };
+  };
+  return { count: firsts.length - 1, shared, input };
+}
+
+export function onThisThread<Shared, Output>(
+  task: (band: ReturnType<Banded<Shared>["input"]>, shared: Shared) => Output,
+  { count, shared, input }: Banded<Shared>,
+): Output[] {
+  return Array.from({ length: count }, (_, band) => task(input(band), shared));
+}
+
+export function rowTotal({ starts, values }: SparseRows, row: number): number {
+  let total = 0;
+  for (let at = starts[row]; at < starts[row + 1]; at++) total += values[at] || 0;
+  return total;
+}
+
+/** Rows are scaled to this `total`, unless it is 0, and then take ln(1 + x) if `logs`. */
+export interface Scaling {
+  total: number;
+  logs: boolean;
+}
+
+const smallLogs = new Float64Array(SMALL_COUNTS);
+
+/** Writes some `values`, from the one at `from` on, times `factor` and then logged or not, to all of `scaled`. */
+function scaleRow(values: Values, from: number, factor: number, logs: boolean, scaled: Float64Array): void {
+  for (let count = 1; logs && count < SMALL_COUNTS; count++) smallLogs[count] = Math.log1p(count * factor);
+  for (let at = 0; at < scaled.length; at++) {
+    const value = values[from + at];
+    const small = value & (SMALL_COUNTS - 1);
+    scaled[at] = !logs ? value * factor : small === value ? smallLogs[small] : Math.log1p(value * factor);
+  }
+}
+
+function longestRow(starts: Uint32Array): number {
+  return starts.reduce((most, start, row) => Math.max(most, start - (starts[row - 1] ?? 0)), 0);
+}
+
+/** The task that gives each column's sum of its scaled values, and beside that the sum of their squares. */
+export function sumBand(band: SparseRows, { total, logs }: Scaling): Float64Array {
+  const { starts, columnOf, values } = band;
+  const [sums, scaled] = [new Float64Array(2 * band.columns), new Float64Array(longestRow(starts))];
+  for (let row = 0; row + 1 < starts.length; row++) {
+    const own = total > 0 ? rowTotal(band, row) : 0;
+    const from = starts[row];
+    const length = starts[row + 1] - from;
+    scaleRow(values, from, own > 0 ? total / own : 1, logs, scaled.subarray(0, length));
+    for (let at = 0; at < length; at++) {
+      const value = scaled[at] || 0;
+      sums[2 * columnOf[from + at]] += value;
+      sums[2 * columnOf[from + at] + 1] += value * value;
+    }
+  }
+  return sums;
+}
+
+/** From rows to their scores: some columns, the *features*, are scaled, perhaps brought to length 1, and multiplied. */
+export interface Reduction extends Scaling {
+  /** Per column, its feature or −1, and whether it counts toward a row's total. */
+  featureOf: Int32Array;
+  isCounted: Uint8Array;
+  isAngular: boolean;
+  /** Per feature, as many weights as there are scores at the `origin`: a multiple of eight. */
+  weights: Float64Array;
+  origin: Float64Array;
+}
+
+export interface Reduced {
+  scores: Float64Array;
+  /** Per row, what it was scaled by. */
+  factors: Float64Array;
+  /** The features as they were given. */
+  features: ColumnBand;
+  /** The rows that have none, numbered among all. */
+  empty: number[];
+}
+
+/** A band's features, with each cell once, and its rows' totals. */
+function pickFeatures(
+  { starts, columnOf, values }: SparseRows,
+  { featureOf, isCounted }: Reduction,
+  columns: number,
+) {
+  const picked = {
+    starts: new Uint32Array(starts.length),
+    columnOf: new Uint32Array(values.length + 1),
+    values: values.slice(),
+    columns,
+  };
+  const { columnOf: features, values: kept } = picked;
+  const [totals, placeOf] = [new Float64Array(starts.length - 1), new Int32Array(columns).fill(-1)];
+  for (let row = 0, end = 0; row < totals.length; picked.starts[++row] = end) {
+    const first = end;
+    let total = 0;
+    let next = first;
+    for (let at = starts[row], last = starts[row + 1]; at < last; at++) {
+      const column = columnOf[at];
+      total += isCounted[column] * values[at];
+      features[next] = featureOf[column];
+      kept[next] = values[at];
+      next += ~featureOf[column] >>> 31;
+    }
+    totals[row] = total;
+    for (let at = first; at < next; at++) {
+      const feature = features[at];
+      if (placeOf[feature] >= first) kept[placeOf[feature]] += kept[at];
+      else if (kept[at] !== 0) {
+        placeOf[feature] = end;
+        features[end] = feature;
+        kept[end++] = kept[at];
+      }
+    }
+  }
+  return { picked, totals };
+}
+
+function byColumns({ starts, columnOf, values, columns }: SparseRows, first: number): ColumnBand {
+  const length = starts[starts.length - 1];
+  const firsts = new Uint32Array(columns + 1);
+  for (let at = 0; at < length; at++) firsts[columnOf[at] + 1]++;
+  for (let column = 0; column < columns; column++) firsts[column + 1] += firsts[column];
+  const [rowOf, moved, next] = [new Uint16Array(length), values.slice(0, length), firsts.slice()];
+  for (let row = 0, at = 0; at < length; row++) {
+    for (const end = starts[row + 1]; at < end; at++) {
+      const place = next[columnOf[at]]++;
+      rowOf[place] = row;
+      moved[place] = values[at];
+    }
+  }
+  return { first, starts: firsts, rowOf, values: moved };
+}
+
+const weightsOf = perBatch(({ weights }: Reduction): [Wasm<Exports>, number] => {
+  const wasm = new Wasm(code);
+  return [wasm, wasm.put(weights)];
+});
+
+/** The task that places a band's rows. None of its values is negative or missing. */
+export function reduceBand(band: SparseRows & { first: number }, reduction: Reduction): Reduced {
+  const { total, logs, isAngular, origin } = reduction;
+  const [width, [wasm, weights]] = [origin.length, weightsOf(reduction)];
+  const { picked, totals } = pickFeatures(band, reduction, reduction.weights.length / width);
+  const { starts, columnOf, values, columns } = picked;
+  const factors = totals.map((own) => (total > 0 && own > 0 ? total / own : 1));
+  const empty: number[] = [];
+  const scores = wasm.scope(() => {
+    const [places, scaled, out] = [4 * columns, 8 * columns, 8 * width * totals.length].map((bytes) =>
+      wasm.reserve(bytes),
+    );
+    const [features, all] = [
+      wasm.view(Uint32Array, places, columns),
+      wasm.view(Float64Array, out, width * totals.length),
+    ];
+    for (let row = 0; row < totals.length; row++) {
+      const own = wasm.view(Float64Array, scaled, starts[row + 1] - starts[row]);
+      if (own.length === 0) empty.push(band.first + row);
+      scaleRow(values, starts[row], factors[row], logs, own);
+      if (isAngular) toUnitLength(own, false);
+      features.set(columnOf.subarray(starts[row], starts[row + 1]));
+      all.set(origin, row * width);
+      wasm.call.addRows(places, scaled, own.length, weights, width, out + 8 * row * width);
+    }
+    return all.slice();
+  });
+  return { scores, factors, features: byColumns(picked, band.first), empty };
+}
