@@ -1,13 +1,18 @@
 // The features that set each cluster apart. They get no p-values: the clusters were made from them.
+
 import type { Labels } from "../core/partition.ts";
-import { SUM_SCALE } from "../linalg/statistics.ts";
+import type { Step } from "../core/progress.ts";
+import { SUM_SCALE, sum } from "../linalg/statistics.ts";
 import type { Table } from "../prepare/table.ts";
+import type { Pool } from "../runtime/pool.ts";
+import { type Compared, compareFeature } from "./compare.ts";
 import { type Labelled, labelledOriginals } from "./originals.ts";
-import { RankSums } from "./rank-sums.ts";
 import { screenFeatures } from "./screen.ts";
 
 /** A cluster lists this many features of highest AUC, and then this many of lowest. */
 const LISTED = { high: 20, low: 5 };
+/** From so many rows, ranking a feature repays sending it to a worker. */
+const SHARED_ROWS = 30_000;
 
 /** How a feature differs between a cluster and all other rows. */
 export interface Marker {
@@ -29,51 +34,65 @@ function trim(markers: Ranked[]): Ranked[] {
   return [...markers.slice(0, LISTED.high), ...low.filter(({ auc }) => auc < 0.5)];
 }
 
-/** Adds each cluster's values to its sum, and gives their range, both times `SUM_SCALE`. */
-function addUp({ values, labels, zeros }: Labelled, sums: Float64Array): number {
-  const hasZeros = zeros.some(Boolean);
-  let least = hasZeros ? 0 : Number.POSITIVE_INFINITY;
-  let most = hasZeros ? 0 : Number.NEGATIVE_INFINITY;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row] * SUM_SCALE;
-    if (Number.isNaN(value) || labels[row] >= sums.length) continue;
-    sums[labels[row]] += value;
-    if (value < least) least = value;
-    if (value > most) most = value;
+function addMarkers(lists: Ranked[][], { name, range, sums, counts, ranks }: Compared): void {
+  const [known, total] = [sum(counts), sum(sums)];
+  for (const [cluster, size] of counts.entries()) {
+    if (size === 0 || size === known) continue;
+    const auc = (ranks[cluster] - (size * (size + 1)) / 2) / (size * (known - size));
+    const mean = sums[cluster] / size;
+    const difference = mean - (total - sums[cluster]) / (known - size);
+    const marker = {
+      name,
+      auc,
+      mean: mean / SUM_SCALE,
+      difference: difference / SUM_SCALE,
+      effect: difference / range,
+    };
+    if (lists[cluster].push(marker) > 20 * LISTED.high) lists[cluster] = trim(lists[cluster]);
   }
-  return most - least;
+}
+
+/** How many features may be markers, and those in turn. */
+function candidatesOf(table: Table, labels: Labels, k: number): [number, Generator<Labelled>] {
+  const { columns } = table.unreduced ?? table;
+  const hasNone = k < 2 || table.recipe.settings.distance === "precomputed";
+  const isWide = columns > 2 * k * LISTED.high;
+  const wanted = hasNone ? new Set<number>() : isWide ? screenFeatures(table, labels, k, LISTED) : undefined;
+  return [wanted?.size ?? columns, labelledOriginals(table, labels, k, wanted)];
+}
+
+function listed(lists: Ranked[][]): Marker[][] {
+  return lists.map((list) => trim(list).map(({ effect: _, ...marker }) => marker));
 }
 
 /** Per cluster of `k`, its markers by falling AUC. Rows with a label from `k` up take no part. */
 export function findMarkers(table: Table, labels: Labels, k: number): Marker[][] {
+  const [lists, shape] = [Array.from({ length: k }, (): Ranked[] => []), { rows: table.rows, k }];
+  for (const feature of candidatesOf(table, labels, k)[1])
+    for (const compared of compareFeature(feature, shape)) addMarkers(lists, compared);
+  return listed(lists);
+}
+
+/** The same, with a long table's features ranked on all threads. */
+export async function shareMarkers(
+  pool: Pool<{ compareFeature: typeof compareFeature }>,
+  table: Table,
+  labels: Labels,
+  k: number,
+  step: Step,
+): Promise<Marker[][]> {
+  if (table.rows < SHARED_ROWS) return findMarkers(table, labels, k);
+  const [count, features] = candidatesOf(table, labels, k);
+  const input = (): Labelled => {
+    const { values, labels: own, ...rest } = features.next().value as Labelled;
+    return { ...rest, values: values.slice(), labels: own.slice(0, values.length) };
+  };
   const lists = Array.from({ length: k }, (): Ranked[] => []);
-  if (k < 2 || table.recipe.settings.distance === "precomputed") return lists;
-  const ranks = new RankSums(table.rows, k);
-  const sums = new Float64Array(k);
-  const isWide = (table.unreduced ?? table).columns > 2 * k * LISTED.high;
-  const screened = isWide ? screenFeatures(table, labels, k, LISTED) : undefined;
-  for (const feature of labelledOriginals(table, labels, k, screened)) {
-    const { name } = feature;
-    const range = addUp(feature, sums.fill(0));
-    if (!(range > 0)) continue;
-    const known = ranks.rank(feature.values, feature.labels, feature.zeros);
-    const total = sums.reduce((sum, value) => sum + value);
-    for (const [cluster, size] of ranks.counts.entries()) {
-      if (size === 0 || size === known) continue;
-      const auc = (ranks.sums[cluster] - (size * (size + 1)) / 2) / (size * (known - size));
-      const mean = sums[cluster] / size;
-      const difference = mean - (total - sums[cluster]) / (known - size);
-      const marker = {
-        name,
-        auc,
-        mean: mean / SUM_SCALE,
-        difference: difference / SUM_SCALE,
-        effect: difference / range,
-      };
-      if (lists[cluster].push(marker) > 20 * LISTED.high) lists[cluster] = trim(lists[cluster]);
-    }
-  }
-  return lists.map((list) => trim(list).map(({ effect: _, ...marker }) => marker));
+  for (const compared of (
+    await pool.map("compareFeature", { count, shared: { rows: table.rows, k }, input }, step)
+  ).flat())
+    addMarkers(lists, compared);
+  return listed(lists);
 }
 
 /** Up to `count` of a cluster's markers that tell it apart, high or low, the most telling first. */

@@ -70,10 +70,13 @@ export interface Labelled {
 }
 
 function pickOwn(labels: Labels, rows: Uint32Array, own: Labels, zeros: Float64Array): void {
+  const counts = new Int32Array(zeros.length);
   for (let at = 0; at < rows.length; at++) {
-    own[at] = labels[rows[at]];
-    if (own[at] < zeros.length) zeros[own[at]]--;
+    const label = labels[rows[at]];
+    own[at] = label;
+    if (label < counts.length) counts[label]++;
   }
+  for (let label = 0; label < counts.length; label++) zeros[label] -= counts[label];
 }
 
 /** The features, for comparing `k` clusters. */

@@ -2,6 +2,7 @@
 // point is its own. Work that compares every two of something is done on atoms, so it stays small however long the table.
 
 import code from "wasm:graph";
+import { sharedBuffer } from "#platform/threads";
 import type { Backend } from "../backend/backend.ts";
 import type { Matrix } from "../core/matrix.ts";
 import { labelsOfRows, lookUp } from "../core/partition.ts";
@@ -75,7 +76,7 @@ async function findPoints(
   const placeOf = new Uint32Array(order.length);
   for (let place = 0; place < order.length; place++) placeOf[order[place]] = place;
   return {
-    points: pickPoints(points, columns, order),
+    points: pickPoints(points, columns, order, new Float32Array(sharedBuffer(points.byteLength))),
     pointOf: lookUp(placeOf, pointOf),
     leaves,
   };

@@ -1,8 +1,33 @@
 import type { Random } from "../core/random.ts";
-import { pickPoints } from "../linalg/points.ts";
+
+/** Per row, the first that is equal to it in f32. */
+function firstEquals(values: Float64Array, columns: number): Uint32Array {
+  const firsts = new Uint32Array(values.length / columns);
+  const hashes = new Int32Array(firsts.length);
+  const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * firsts.length))).fill(-1);
+  const single = new Float32Array(columns);
+  const bits = new Int32Array(single.buffer);
+  const isEqual = (other: number): boolean =>
+    single.every((value, at) => value === Math.fround(values[other * columns + at]));
+  for (let row = 0, from = 0; row < firsts.length; row++) {
+    let hash = 0;
+    for (let at = 0; at < columns; at++) {
+      // Adding 0 gives −0 the bits of 0.
+      single[at] = Math.fround(values[from++]) + 0;
+      hash = Math.imul(hash ^ (hash >>> 15) ^ bits[at] ^ (bits[at] >>> 16), 0x9e3779b1);
+    }
+    hashes[row] = hash;
+    let slot = (hash >>> 7) & (slots.length - 1);
+    while (slots[slot] >= 0 && !(hashes[slots[slot]] === hash && isEqual(slots[slot])))
+      slot = (slot + 1) & (slots.length - 1);
+    if (slots[slot] < 0) slots[slot] = row;
+    firsts[row] = slots[slot];
+  }
+  return firsts;
+}
 
 /**
- * The distinct rows of `all` as points, and each row's point. Equal rows would be each other's only neighbours, and so
+ * The distinct rows as points, and each row's point. Equal rows would be each other's only neighbours, and so
  * look like a cluster. The points are in random order, so that a sorted file breaks no ties in its own favour.
  */
 export function distinctPoints(
@@ -10,25 +35,17 @@ export function distinctPoints(
   columns: number,
   random: Random,
 ): { points: Float32Array; pointOf: Uint32Array } {
-  const [all, rows] = [new Float32Array(values.length), values.length / columns];
-  // Adding 0 gives −0 the bits of 0.
-  for (let at = 0; at < all.length; at++) all[at] = values[at] + 0;
-  const bits = new Int32Array(all.buffer);
-  const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * rows))).fill(-1);
-  const areEqual = (a: number, b: number): boolean => {
-    for (let at = 0; at < columns; at++) if (bits[a * columns + at] !== bits[b * columns + at]) return false;
-    return true;
-  };
-  const firsts: number[] = [];
-  const pointOf = new Uint32Array(rows);
-  for (const row of random.sample(rows, rows)) {
-    let hash = 0;
-    for (let at = row * columns; at < (row + 1) * columns; at++)
-      hash = Math.imul(hash ^ (hash >>> 15) ^ bits[at] ^ (bits[at] >>> 16), 0x9e3779b1);
-    let slot = (hash >>> 7) % slots.length;
-    while (slots[slot] >= 0 && !areEqual(firsts[slots[slot]], row)) slot = (slot + 1) % slots.length;
-    if (slots[slot] < 0) slots[slot] = firsts.push(row) - 1;
-    pointOf[row] = slots[slot];
+  const firsts = firstEquals(values, columns);
+  const order = random.sample(firsts.length, firsts.length);
+  const pointOf = new Uint32Array(firsts.length).fill(firsts.length);
+  let count = 0;
+  for (let at = 0; at < order.length; at++)
+    if (pointOf[firsts[order[at]]] === firsts.length) pointOf[firsts[order[at]]] = count++;
+  const points = new Float32Array(count * columns);
+  for (let row = 0; row < firsts.length; row++) {
+    pointOf[row] = pointOf[firsts[row]];
+    for (let from = row * columns, to = pointOf[row] * columns, end = to + columns; to < end; )
+      points[to++] = values[from++] + 0;
   }
-  return { points: pickPoints(all, columns, firsts), pointOf };
+  return { points, pointOf };
 }

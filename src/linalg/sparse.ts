@@ -42,9 +42,11 @@ export function inBands<Shared>(
 ): Banded<Shared> {
   const most = Math.max(BAND.entries, BAND.perColumn * columns);
   const firsts = [0];
-  for (let row = 1, first = 0; row < starts.length; row++)
+  for (let row = 1; row < starts.length; row++) {
+    const first = firsts[firsts.length - 1];
     if (starts[row] - starts[first] >= most || row - first === BAND.rows || row + 1 === starts.length)
-      firsts.push((first = row));
+      firsts.push(row);
+  }
   const input = (band: number) => {
     const [first, end] = [firsts[band], firsts[band + 1]];
     // What is not in shared memory moves to the worker, and so is a copy.
@@ -109,7 +111,7 @@ export function sumBand(band: SparseRows, { total, logs }: Scaling): Float64Arra
   return sums;
 }
 
-/** From rows to their scores: some columns, the *features*, are scaled, perhaps brought to length 1, and multiplied. */
+/** From rows to their scores: under 65,536 columns, the *features*, are scaled, perhaps brought to length 1, and multiplied. */
 export interface Reduction extends Scaling {
   /** Per column, its feature or −1, and whether it counts toward a row's total. */
   featureOf: Int32Array;
@@ -130,43 +132,42 @@ export interface Reduced {
   empty: number[];
 }
 
-/** A band's features, with each cell once, and its rows' totals. */
+/** A band's features, and the latest entry of each. */
+type Picked = SparseRows & { placeOf: Int32Array };
+
+/** Adds a row's features to `picked`, with each cell once. Gives the row's total. */
 function pickFeatures(
   { starts, columnOf, values }: SparseRows,
+  row: number,
   { featureOf, isCounted }: Reduction,
-  columns: number,
-) {
-  const picked = {
-    starts: new Uint32Array(starts.length),
-    columnOf: new Uint32Array(values.length + 1),
-    values: values.slice(),
-    columns,
-  };
-  const { columnOf: features, values: kept } = picked;
-  const [totals, placeOf] = [new Float64Array(starts.length - 1), new Int32Array(columns).fill(-1)];
-  for (let row = 0, end = 0; row < totals.length; picked.starts[++row] = end) {
-    const first = end;
-    let total = 0;
-    let next = first;
-    for (let at = starts[row], last = starts[row + 1]; at < last; at++) {
-      const column = columnOf[at];
-      total += isCounted[column] * values[at];
-      features[next] = featureOf[column];
-      kept[next] = values[at];
-      next += ~featureOf[column] >>> 31;
-    }
-    totals[row] = total;
-    for (let at = first; at < next; at++) {
-      const feature = features[at];
-      if (placeOf[feature] >= first) kept[placeOf[feature]] += kept[at];
-      else if (kept[at] !== 0) {
-        placeOf[feature] = end;
-        features[end] = feature;
-        kept[end++] = kept[at];
-      }
+  picked: Picked,
+): number {
+  const { columnOf: features, values: kept, placeOf } = picked;
+  const first = picked.starts[row];
+  let total = 0;
+  let next = first;
+  for (let at = starts[row], last = starts[row + 1]; at < last; at++) {
+    const column = columnOf[at];
+    const value = values[at];
+    const feature = featureOf[column];
+    total += isCounted[column] * value;
+    // No branch: the entry is overwritten unless it is a feature's.
+    features[next] = feature;
+    kept[next] = value;
+    next += ~feature >>> 31;
+  }
+  let end = first;
+  for (let at = first; at < next; at++) {
+    const feature = features[at];
+    if (placeOf[feature] >= first) kept[placeOf[feature]] += kept[at];
+    else if (kept[at] !== 0) {
+      placeOf[feature] = end;
+      features[end] = feature;
+      kept[end++] = kept[at];
     }
   }
-  return { picked, totals };
+  picked.starts[row + 1] = end;
+  return total;
 }
 
 function byColumns({ starts, columnOf, values, columns }: SparseRows, first: number): ColumnBand {
@@ -194,8 +195,13 @@ const weightsOf = perBatch(({ weights }: Reduction): [Wasm<Exports>, number] => 
 export function reduceBand(band: SparseRows & { first: number }, reduction: Reduction): Reduced {
   const { total, logs, isAngular, origin } = reduction;
   const [width, [wasm, weights]] = [origin.length, weightsOf(reduction)];
-  const { picked, totals } = pickFeatures(band, reduction, reduction.weights.length / width);
-  const { starts, columnOf, values, columns } = picked;
+  const [columns, { length }] = [reduction.weights.length / width, band.values];
+  const [starts, columnOf] = [new Uint32Array(band.starts.length), new Uint16Array(length)];
+  const values = band.values instanceof Float32Array ? new Float32Array(length) : new Float64Array(length);
+  const picked = { starts, columnOf, values, columns, placeOf: new Int32Array(columns).fill(-1) };
+  const totals = new Float64Array(starts.length - 1).map((_, row) =>
+    pickFeatures(band, row, reduction, picked),
+  );
   const factors = totals.map((own) => (total > 0 && own > 0 ? total / own : 1));
   const empty: number[] = [];
   const scores = wasm.scope(() => {

@@ -56,7 +56,12 @@ export function choose(source: Source, options: PrepareOptions): Chosen {
   if (source.frame.rows > LIMITS.rows) throw tooManyRows();
   const frame = joinFrames(source, options);
   const roles = assignRoles(frame, source.annotations, options);
-  const read = chooseInputs(frame, roles, options, source.joined.length);
+  const read = chooseInputs(
+    frame.sampled ? { ...frame, rows: frame.sampled.rows } : frame,
+    roles,
+    options,
+    source.joined.length,
+  );
   const places = frame.gaps.length > 0 ? itemPlaces(frame) : null;
   const known = {
     rows: read.kept?.length ?? frame.rows,

@@ -80,7 +80,8 @@ export async function describe(
   const { members, consensus, choice, answer, levels, outliers, matrix, classifier } = found;
   const k = answer.sizes.length;
   const model = (): Model | null => (data.columns > 0 ? toModel(classifier(), table.recipe) : null);
-  const markers = once(() => findMarkers(table, withoutOutliers(answer.labels, outliers), k));
+  const usual = withoutOutliers(answer.labels, outliers);
+  const markers = once(() => shared || findMarkers(table, usual, k));
   const makeDetails = planDetails(job, found);
   const describedLevels = once((): LevelDetails[] => {
     const profiles = clusters.map((profile, at) => ({ ...profile, markers: markers()[at] }));
@@ -105,7 +106,8 @@ export async function describe(
     (await (
       await import("./bootstrap.ts")
     ).bootstrap(method, job, found, step.part(settings.validate ? validated : 0, 1, "bootstrap")));
-  step.part(1, 1, "profiles");
+  const profiling = step.part(1, 1, "profiles");
+  const shared = explains && (await method.markersOf?.(table, usual, k, profiling));
   const clusters = describeClusters(table, answer, outliers, conditioning.factor).map((profile, at) => ({
     ...profile,
     markers: explains ? markers()[at] : [],

@@ -1,11 +1,14 @@
 // What a method gives. All its rows are numbered as the table's.
+
 import type { Backend } from "../backend/backend.ts";
 import type { Consensus } from "../consensus/measure.ts";
 import type { Labels } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
+import type { Marker } from "../explain/markers.ts";
 import type { Members } from "../members/members.ts";
 import type { Answer } from "../model/confidence.ts";
 import type { FittedClassifier } from "../model/fit.ts";
+import type { Table } from "../prepare/table.ts";
 import type { Choice } from "../selection/choice.ts";
 import type { Job } from "./job.ts";
 import type { ConsensusMatrix } from "./pooled.ts";
@@ -36,4 +39,6 @@ export interface Found {
 export interface Method {
   backend: Backend;
   run(job: Job, step: Step): Promise<Found>;
+  /** As `findMarkers`, if it has workers that can share that. */
+  markersOf?(table: Table, labels: Labels, k: number, step: Step): Promise<Marker[][]>;
 }

@@ -60,10 +60,17 @@ export function searchBatch(search: CellSearch, all: Neighbours, threads: number
   const rows = search.rows.length / columns;
   const { least, most, each } = TASK_ROWS;
   const size = Math.min(most, Math.max(least, Math.ceil(rows / (each * threads))));
-  const points = new Float32Array(sharedBuffer(4 * members.length * columns));
+  const points = members.every((point, at) => point === at)
+    ? search.points
+    : pickPoints(
+        search.points,
+        columns,
+        members,
+        new Float32Array(sharedBuffer(4 * members.length * columns)),
+      );
   return {
     count: Math.ceil(rows / size),
-    shared: { points: pickPoints(search.points, columns, members, points), members, starts, columns, count },
+    shared: { points, members, starts, columns, count },
     input(task) {
       const own = <Values extends Float32Array | Uint32Array>(values: Values): Values =>
         values.slice(

@@ -99,19 +99,18 @@ function choose(
   return kept;
 }
 
-/** Some random rows that have a value in a `chosen` column. */
-function drawSample({ starts, columnOf, values, columns }: SparseRows, chosen: number[]): Uint32Array {
+/** Some random rows that have a value in a `chosen` column, unless too few have. */
+function drawSample({ starts, columnOf, values, columns }: SparseRows, chosen: number[]): Uint32Array | null {
   const isChosen = new Uint8Array(columns);
   for (const column of chosen) isChosen[column] = 1;
   const hasValue = (row: number): boolean =>
     columnOf
       .subarray(starts[row], starts[row + 1])
       .some((column, at) => isChosen[column] && values[starts[row] + at]);
-  return new Random(0, "sparse")
-    .sample(starts.length - 1, starts.length - 1)
-    .filter(hasValue)
-    .slice(0, LONG.sampled)
-    .sort();
+  const drawn: number[] = [];
+  for (const row of new Random(0, "sparse").sample(starts.length - 1, starts.length - 1))
+    if (hasValue(row) && drawn.push(row) === LONG.sampled) break;
+  return drawn.length === LONG.sampled ? Uint32Array.from(drawn).sort() : null;
 }
 
 /** Of some `rows`, the columns at `chosen` and, under the name `rest`, the sum of the others that are not `excluded`. */
@@ -156,6 +155,7 @@ function withRest(frame: Frame, { inputs, settings }: Recipe, name: string): Fra
 
 /** The columns of a frame that hold only a sample of a matrix's rows, and their places in it. The rest has none. */
 export interface SampledColumns {
+  rows: number;
   matrix: SparseRows;
   placeOf: Map<FrameColumn, number | undefined>;
   excluded: number[];
@@ -190,7 +190,8 @@ export function densify(frame: Frame, options: PrepareOptions, layer = 0): Densi
     ? []
     : find(asideNames(recipe?.settings ?? options)).filter((at) => !chosen.includes(at));
   const matrix = byRows(sparse, rows);
-  const sample = isOpen && chosen.length >= WIDE && drawSample(matrix, chosen);
+  const sample =
+    isOpen && chosen.length >= WIDE && chosen.length <= LIMITS.columns && drawSample(matrix, chosen);
   const hasRest = isWhole ? sample && recipe?.inputs.includes(rest) : recipe || !options.columns;
   const filled = fill(
     matrix,
@@ -216,7 +217,12 @@ export function densify(frame: Frame, options: PrepareOptions, layer = 0): Densi
   if (sample)
     return {
       ...dense,
-      sampled: { matrix, placeOf: new Map(filled.map((column, at) => [column, chosen[at]])), excluded },
+      sampled: {
+        rows: sample.length,
+        matrix,
+        placeOf: new Map(filled.map((column, at) => [column, chosen[at]])),
+        excluded,
+      },
     };
   return isWhole ? densify(dense, options, layer) : dense;
 }

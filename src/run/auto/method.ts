@@ -8,6 +8,7 @@ import { openBackend, threadsFor } from "../../backend/select.ts";
 import { atomConsensus } from "../../consensus/atoms.ts";
 import { measureConsensus } from "../../consensus/measure.ts";
 import type { Step } from "../../core/progress.ts";
+import { shareMarkers } from "../../explain/markers.ts";
 import { findAtoms } from "../../graph/atoms.ts";
 import { Pool } from "../../runtime/pool.ts";
 import { joinScripts } from "../../runtime/tasks.ts";
@@ -112,5 +113,9 @@ export async function openAuto(workload: Workload, settings: RunSettings): Promi
   const { workers, joins } = threadsFor(workload, settings);
   const pool = new Pool({ ...cpuTasks, ...tasks }, joinScripts(cpuScript, script), workers, joins);
   const backend = await openBackend(workload, settings, pool);
-  return { backend, run: (job, step) => runAuto({ backend, pool }, job, step) };
+  return {
+    backend,
+    run: (job, step) => runAuto({ backend, pool }, job, step),
+    markersOf: (...given) => shareMarkers(pool, ...given),
+  };
 }
