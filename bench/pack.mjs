@@ -10,7 +10,16 @@ const NAME = "stablek-gpu";
 const MOST_MEBIBYTES = 50;
 const FILES = [
   ...["package.json", "tsconfig.json", "vitest.config.mjs", "LICENSE", "data", "dist", "scripts"],
-  ...["src", "shaders", "wasm", "bench/run.mjs", "bench/lib", "bench/peers", "bench/speed"],
+  ...[
+    "src",
+    "shaders",
+    "wasm",
+    "bench/run.mjs",
+    "bench/lib",
+    "bench/peers",
+    "bench/speed",
+    "bench/quality/measures.mjs",
+  ],
   ...["backend", "webgpu", "oracle", "support", "expected"].map((folder) => `test/${folder}`),
 ];
 /** Tools that no GPU test runs. The WebAssembly travels compiled, in `build/`. */

@@ -5,21 +5,18 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { root } from "../scripts/lib/programs.mjs";
 import { ensureBuilt, orExit } from "../scripts/lib/setup.mjs";
-import { MEMBERS, Peers } from "./speed/peers.mjs";
 import { Results } from "./speed/results.mjs";
-import { Stablek } from "./speed/stablek.mjs";
-import { SUITES } from "./speed/suites.mjs";
-import { workload } from "./speed/workload.mjs";
 
 const HELP = `Usage: npm run bench -- [SUITE…] [options]      Run it on an idle machine.
 
-Suites (default: all, which takes about an hour):
-  scanpy        the default beside scanpy's Leiden and release 0.1.0
-  linear        the default on 100,000 and 1,000,000 rows, and on a rare group
-  release       paper on the CPU beside release 0.1.0
+Suites (default: all, which takes about two hours):
+  scanpy        the default beside scanpy's Leiden, warm and cold
+  linear        the default on 100,000 and 1,000,000 rows
+  release       both methods on the CPU beside the last release
   resample      --resample 0.8 beside a plain run
-  host          the main thread's time and waits on a device that answers at once; Linux only
-  wide          wide tables on WebGPU beside release 0.1.0; Linux only
+  host          the host's time and waits on a device that answers at once; Linux only
+  neighbours    the shader for neighbours beside the last release's
+  wide          wide tables on WebGPU, and their uploads; Linux only
   cpu           paper on the CPU back end beside scikit-learn and SciPy
   webgpu        the WebGPU back end beside them, on a GPU or else on a software adapter
   kmeans        the k-means stage beside scikit-learn, ml-kmeans, gpu.js and, if present, PyTorch
@@ -30,8 +27,8 @@ Suites (default: all, which takes about an hour):
 
 Options:
   --install          install missing peers and lavapipe (with micromamba, npm and apt-get), and build the release
-  --no-release       in the scanpy suite, leave out release 0.1.0, which takes minutes
-  --workloads LIST   such as 1000x8,5000x16x1 (rows x columns x clusters), in place of each suite's own
+  --workloads LIST   such as 1000x8,5000x16x1 (rows x columns x clusters), atlas-50000x30 or counts-9000x20000,
+                     in place of each suite's own
   --max-rows N       leave out larger workloads
   --trial            choose scikit-learn's thread setting from a 100-member trial, not from two full runs
   --peer-members N   time ml-kmeans, gpu.js and PyTorch on N members and scale up (best a multiple of 19)
@@ -45,7 +42,6 @@ const OPTIONS = {
   help: flag,
   install: flag,
   workloads: text,
-  "no-release": flag,
   "max-rows": text,
   trial: flag,
   "peer-members": text,
@@ -62,6 +58,12 @@ function count(values, name, otherwise) {
 await orExit(async () => {
   const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
   if (values.help) return console.log(HELP);
+  // The archive for GPU hosts, which has no lockfile, comes built.
+  if (existsSync(join(root, "package-lock.json"))) ensureBuilt();
+  // These import what that installs and builds.
+  const [{ MEMBERS, Peers }, { Stablek }, { SUITES }, { workload }] = await Promise.all(
+    ["peers", "stablek", "suites", "workload"].map((name) => import(`./speed/${name}.mjs`)),
+  );
   const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));
   if (unknown)
     throw new Error(`There is no suite "${unknown}". Choose from ${Object.keys(SUITES).join(", ")}.`);
@@ -71,15 +73,12 @@ await orExit(async () => {
   const typed = (path) => path && resolve(process.env.INIT_CWD ?? ".", path);
   const out = typed(values.out) ?? join(root, "bench/out", new Date().toISOString().replace(/\W/g, ""));
 
-  // The archive for GPU hosts, which has no lockfile, comes built.
-  if (existsSync(join(root, "package-lock.json"))) ensureBuilt();
   const results = new Results(out);
   const stablek = new Stablek(results, values);
   const bench = {
     stablek,
     peers: new Peers(results, { ...values, members }),
     maxRows,
-    withRelease: !values["no-release"],
     plots: typed(values.plots),
   };
 

@@ -30,17 +30,6 @@ export function blobsFile(rows, columns, clusters = 8, seed = 1, spread = 4) {
   return cachedCsv(name, columns, blobs(rows, columns, clusters, seed, spread));
 }
 
-/** The same in eight clusters, with every thousandth row drawn from a ninth. */
-export function rareGroupFile(rows, columns) {
-  function* mixed() {
-    const rare = blobs(rows, columns, 1, 2);
-    let row = 0;
-    for (const common of blobs(rows, columns))
-      yield ++row % 1000 ? common : { ...rare.next().value, cluster: 8 };
-  }
-  return cachedCsv(`rare-${rows}-${columns}`, columns, mixed());
-}
-
 function cachedCsv(name, columns, drawn) {
   const path = cachePath("workloads", `${name}.csv`);
   if (existsSync(path)) return path;

@@ -38,7 +38,7 @@ export async function libraryWithRules() {
   const bundle = await rolldown({
     input: { index: "\0entry" },
     platform: "node",
-    external: ["webgpu", "koffi"],
+    external: ["webgpu"],
     checks: { bundlerTimings: false },
     plugins: [ablationPlugin, ...embed("node")],
   });

@@ -3,7 +3,8 @@
 //   count    leaves the device as it is
 //   record   passes the adapter off as hardware, and saves every read-back to `tape`
 //   replay   takes Dawn's null device, which checks commands but runs none, and answers read-backs from `tape`
-// `report` gets the waits, submissions and uploaded bytes, and the main thread's seconds after the table was read.
+// `report` gets the waits, submissions and uploaded bytes, and the CPU seconds after the table was read and prepared:
+// the main thread's, and all threads'.
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -12,6 +13,8 @@ import { isMainThread } from "node:worker_threads";
 
 const threadSeconds = () =>
   readFileSync(`/proc/self/task/${process.pid}/schedstat`, "utf8").split(" ")[0] / 1e9;
+
+const processSeconds = () => (process.cpuUsage().user + process.cpuUsage().system) / 1e6;
 
 function wrap(owner, name, around) {
   const original = owner[name];
@@ -83,13 +86,14 @@ function probe({ root, mode, tape, report }) {
   };
   if (mode === "record") nap();
 
-  let read = Number.NaN;
+  let read = [];
   wrap(console, "error", (print, ...words) => {
-    if (/^Read /.test(words[0])) read = threadSeconds();
+    if (/^Read /.test(words[0])) read = [threadSeconds(), processSeconds()];
     return print(...words);
   });
   process.on("exit", () => {
-    writeFileSync(report, JSON.stringify({ ...figures, mainSeconds: threadSeconds() - read }));
+    const seconds = { mainSeconds: threadSeconds() - read[0], hostSeconds: processSeconds() - read[1] };
+    writeFileSync(report, JSON.stringify({ ...figures, ...seconds }));
     if (mode === "record") writeFileSync(tape, serialize(reads));
   });
 }

@@ -1,5 +1,6 @@
 // Measures the programs in bench/peers/.
 import { join } from "node:path";
+import { adjustedRand } from "../../dist/index.js";
 import { root } from "../../scripts/lib/programs.mjs";
 import { measure, medianRun } from "../lib/measure.mjs";
 import { findNpmPackage, findPython, findRscript } from "../lib/peers.mjs";
@@ -51,18 +52,25 @@ export class Peers {
     return { ...best, threads: best.threads && (trial ? `${best.threads}, by trial` : best.threads) };
   }
 
-  /** The whole of scanpy's Leiden, after one small run has filled numba's cache: `{ seconds, megabytes, k, accuracy }`. */
+  /** The whole of scanpy's Leiden, and then the same again: `{ cold, warm, megabytes, k, accuracy }`. */
   leiden(job) {
     return this.#results.get(`scanpy ${job.name}`, () => {
       const python = present(
         findPython(["scanpy", "igraph"], { ...this.#settings, name: "scanpy" }),
         "scanpy",
       );
-      const on = ({ file }) =>
-        measure(python, [script("leiden.py"), file()], { env: threadEnvironment("default") });
+      const on = (own) =>
+        measure(python, [script("leiden.py"), own.binary().path], { env: threadEnvironment("default") });
+      // One small run fills numba's cache.
       this.#warmed ??= on(workload("5000x16"));
       const run = on(job);
-      return { ...run, ...JSON.parse(run.stdout) };
+      const { labels, ...seconds } = JSON.parse(run.stdout);
+      return {
+        ...run,
+        ...seconds,
+        k: new Set(labels).size,
+        accuracy: adjustedRand(labels, job.binary().truth),
+      };
     });
   }
 

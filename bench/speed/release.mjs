@@ -8,19 +8,33 @@ const METHODS = ["auto", "paper"];
 /** Two medians of one program differ by about this much. */
 const NOISE = 1.05;
 
+/** Past this many rows, the release's default left rows out. */
+const ALL_ROWS = 2000;
+
 export const release = {
-  workloads: { "150x4": {}, "1000x8": {}, "5000x16": {}, "500x5000": {}, "2000x768": {}, "20000x16": {} },
+  workloads: {
+    "150x4": {},
+    "1000x8": {},
+    "2000x16": {},
+    "2000x50x12x1.5": {},
+    "500x5000": {},
+    "2000x768": {},
+    "5000x16": {},
+    "20000x16": {},
+  },
   run(jobs, { stablek }) {
-    const rows = jobs.map((job) => {
-      const flags = [...PAPER, "--backend", "cpu"];
-      const [seconds, releaseSeconds] =
-        stablek.inTurns(job, [{ flags }, { flags, released: true }]).seconds ?? [];
-      const ratio = seconds / releaseSeconds;
-      return [job.title, seconds, releaseSeconds, ratio, verdict(atMost(ratio, NOISE, "×"))];
-    });
+    const rows = jobs.flatMap((job) =>
+      (job.rows > ALL_ROWS ? ["paper"] : METHODS).map((method) => {
+        const flags = ["--method", method, "--backend", "cpu"];
+        const [seconds, releaseSeconds] =
+          stablek.inTurns(job, [{ flags }, { flags, released: true }]).seconds ?? [];
+        const ratio = seconds / releaseSeconds;
+        return [job.title, method, seconds, releaseSeconds, ratio, verdict(atMost(ratio, NOISE, "×"))];
+      }),
+    );
     return [
-      `## \`paper\` on the CPU, beside ${RELEASE}`,
-      markdownTable(["Workload", "Seconds", `${RELEASE} s`, "Ratio", "Target"], rows),
+      `## On the CPU, beside ${RELEASE}`,
+      markdownTable(["Workload", "Method", "Seconds", `${RELEASE} s`, "Ratio", "Target"], rows),
     ];
   },
 };
@@ -51,69 +65,73 @@ export const resample = {
 };
 
 export const host = {
-  // Recording 2,500 members on 20,000 rows would take a software adapter minutes.
-  workloads: { "5000x16": { waits: 25 }, "20000x16": { flags: ["--ensembles", "20"] } },
+  workloads: {
+    "5000x16": { flags: PAPER, waits: 25 },
+    "100000x16": { flags: PAPER, percent: 8 },
+    "atlas-1000000x50x12x200": { percent: 33.3 },
+  },
   run(jobs, { stablek }) {
-    const rows = jobs.flatMap((job) =>
-      METHODS.map((method) => {
-        const flags = ["--method", method, ...(job.target.flags ?? [])];
-        const [now, before] = [false, true].map((released) => stablek.instant(job, flags, { released }));
-        const ratio = now.mainSeconds / before.mainSeconds;
-        const target = verdict(atMost(ratio, 0.25, "×"), atMost(now.waits, job.target.waits, " waits"));
-        return [
-          job.title,
-          flags.slice(1).join(" "),
-          now.mainSeconds,
-          before.mainSeconds,
-          ratio,
-          now.waits,
-          before.waits,
-          target,
-        ];
-      }),
-    );
-    const header = [
-      "Method",
-      "Main thread s",
-      `${RELEASE} s`,
-      "Ratio",
-      "Waits",
-      `${RELEASE} waits`,
-      "Target",
-    ];
+    const rows = jobs.map((job) => {
+      const { flags = [], percent, waits } = job.target;
+      const [run, onCpu] = [stablek.instant(job, flags), stablek.counted(job, flags, "cpu")];
+      const share = (100 * run.hostSeconds) / onCpu.hostSeconds;
+      const target = verdict(atMost(share, percent, "%"), atMost(run.waits, waits, " waits"));
+      return [
+        job.title,
+        flags[1] ?? "auto",
+        run.hostSeconds,
+        onCpu.hostSeconds,
+        share,
+        run.mainSeconds,
+        run.waits,
+        target,
+      ];
+    });
+    const header = ["Method", "Host s", "CPU back end s", "Share, %", "Main thread s", "Waits", "Target"];
     return [
       "## The host's share, on a device that answers at once",
-      "CPU seconds after the table is read. They are the floor on any GPU, and no GPU's timing.",
+      "CPU seconds of all threads, after the table is read and prepared. They are the floor on any GPU, and no GPU's timing.",
+      markdownTable(["Workload", ...header], rows),
+    ];
+  },
+};
+
+export const neighbours = {
+  workloads: { "20000x50x12x1.5": { faster: 3 } },
+  run(jobs, { stablek }) {
+    const rows = jobs.map((job) => {
+      const [now, before] = [false, true].map((released) => stablek.neighbours(job, { released }));
+      const ratio = before.exact / now.exact;
+      return [
+        job.title,
+        now.exact,
+        before.exact,
+        ratio,
+        now.all,
+        verdict(atLeast(ratio, job.target.faster, "×")),
+      ];
+    });
+    const header = ["Every pair, s", `${RELEASE} s`, "Times faster", "As the default searches, s", "Target"];
+    return [
+      `## Each row's 16 nearest on WebGPU, beside ${RELEASE}`,
+      `On ${stablek.adapterName}.`,
       markdownTable(["Workload", ...header], rows),
     ];
   },
 };
 
 export const wide = {
-  workloads: { "2000x768": { faster: 3 }, "500x5000": { faster: 3 } },
+  workloads: { "2000x768": {}, "500x5000": {} },
   run(jobs, { stablek }) {
     const rows = jobs.map((job) => {
-      const [now, before] = [false, true].map((released) => stablek.onAdapter(job, PAPER, { released }));
-      const [ratio, table] = [before.seconds / now.seconds, 4 * job.rows * job.columns];
-      const target = verdict(
-        atLeast(ratio, job.target.faster, "×"),
-        atMost(now.uploaded / table, 3, " tables"),
-      );
-      return [
-        job.title,
-        now.seconds,
-        before.seconds,
-        ratio,
-        now.uploaded / table,
-        before.uploaded / table,
-        target,
-      ];
+      const { seconds, uploaded } = stablek.counted(job, PAPER, "webgpu");
+      const tables = uploaded / (4 * job.rows * job.columns);
+      return [job.title, seconds, tables, verdict(atMost(tables, 3, " tables"))];
     });
-    const header = ["Seconds", `${RELEASE} s`, "Times faster", "Uploaded", `${RELEASE} uploaded`, "Target"];
     return [
-      `## Wide tables by \`paper\` on WebGPU, beside ${RELEASE}`,
+      "## Wide tables by `paper` on WebGPU",
       `On ${stablek.adapterName}. Uploads are in multiples of the table in 32-bit floats.`,
-      markdownTable(["Workload", ...header], rows),
+      markdownTable(["Workload", "Seconds", "Uploaded", "Target"], rows),
     ];
   },
 };

@@ -2,15 +2,17 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { adjustedRand } from "../../dist/index.js";
 import { root } from "../../scripts/lib/programs.mjs";
 import { cachePath } from "../lib/cache.mjs";
 import { measure, measureStablek, medianRun } from "../lib/measure.mjs";
 import { findLavapipe, findRelease } from "../lib/peers.mjs";
+import { jaccards, RECOVERED } from "../quality/measures.mjs";
 import { Absent } from "./results.mjs";
 import { workload } from "./workload.mjs";
 
 /** The release that the build is compared with. */
-export const RELEASE = "f1bed58";
+export const RELEASE = "c33d766";
 
 const TURNS_MILLISECONDS = 25_000;
 
@@ -99,23 +101,21 @@ export class Stablek {
     );
   }
 
-  /** Runs the build or, if `released`, the release, once. */
-  #run(released, job, flags, { env = {}, node = [] } = {}) {
+  #folder(released) {
     const folder = released ? findRelease(RELEASE, { install: this.#install }) : root;
     if (!folder) throw new Absent(`${RELEASE} is not built; \`--install\` builds it.`);
-    const args = [
-      ...node,
-      join(folder, "dist/cli.js"),
-      "run",
-      job.file(),
-      "--truth",
-      "class",
-      "--json",
-      ...flags,
-    ];
-    const run = measure(process.execPath, args, { env: typeof env === "function" ? env(folder) : env });
-    const { k, accuracy, clusters } = JSON.parse(run.stdout);
-    return { ...run, k, accuracy, smallest: clusters.at(-1).size };
+    return folder;
+  }
+
+  /** Runs the build or, if `released`, the release, once. */
+  #run(released, job, flags, { env = {}, node = [] } = {}) {
+    const folder = this.#folder(released);
+    const { path, truth } = job.binary();
+    const args = [...node, join(folder, "dist/cli.js"), "run", path, "--json", ...flags];
+    const run = measure(process.execPath, args, { env });
+    const result = JSON.parse(run.stdout);
+    const recovered = jaccards(result.labels, truth).filter((index) => index > RECOVERED).length;
+    return { ...run, k: result.k, accuracy: adjustedRand(result.labels, truth), recovered };
   }
 
   #get(released, kind, job, flags, take) {
@@ -123,7 +123,7 @@ export class Stablek {
     return this.#results.get(name, take, released ? RELEASE : this.#build);
   }
 
-  /** The whole process with only these flags: `{ seconds, megabytes, k, accuracy, smallest }`. */
+  /** The whole process with only these flags: `{ seconds, megabytes, k, accuracy, recovered }`. */
   plain(job, flags = [], { released = false } = {}) {
     return this.#get(released, "plain", job, flags, () => medianRun(() => this.#run(released, job, flags)));
   }
@@ -141,41 +141,46 @@ export class Stablek {
     });
   }
 
-  /** A WebGPU run under `device-probe.mjs`, with its figures. */
-  #probed(released, job, flags, mode) {
-    const [tape, report] = ["probe.tape", "probe.json"].map((name) => cachePath(name));
-    const env = (folder) => ({
-      ...this.environment("webgpu"),
-      STABLEK_PROBE: JSON.stringify({ root: folder, mode, tape, report }),
-    });
+  /** A run under `device-probe.mjs`, with its figures. */
+  #probed(job, flags, mode, backend = "webgpu") {
+    const [tape, report] = [`${job.name}.tape`, "probe.json"].map((name) => cachePath(name));
+    const env = { ...this.environment(backend), STABLEK_PROBE: JSON.stringify({ root, mode, tape, report }) };
     const node = ["--import", join(root, "bench/speed/device-probe.mjs")];
-    const run = this.#run(released, job, [...flags, "--backend", "webgpu"], { env, node });
+    const run = this.#run(false, job, [...flags, "--backend", backend], { env, node });
     return { ...run, ...JSON.parse(readFileSync(report, "utf8")) };
   }
 
-  /** The whole process on the adapter: `{ seconds, uploaded }`. */
-  onAdapter(job, flags, { released = false } = {}) {
-    return this.#get(released, "on the adapter", job, flags, () =>
-      this.#probed(released, job, flags, "count"),
+  /** The whole process on a back end: `{ seconds, hostSeconds, uploaded }`. */
+  counted(job, flags, backend) {
+    return this.#get(false, `counted on ${backend}`, job, flags, () =>
+      this.#probed(job, flags, "count", backend),
     );
   }
 
-  /** The same on a device that answers at once, by the median of five: `{ mainSeconds, waits, submissions }`. */
-  instant(job, flags, { released = false } = {}) {
-    return this.#get(released, "instant", job, flags, () => {
-      const { stdout } = this.#probed(released, job, flags, "record");
-      const runs = Array.from({ length: 5 }, () => this.#probed(released, job, flags, "replay"));
-      if (runs.some((run) => run.stdout !== stdout)) throw new Error("A replay gave another result.");
-      return runs.sort((a, b) => a.mainSeconds - b.mainSeconds)[2];
+  /** The same on a device that answers at once: `{ hostSeconds, mainSeconds, waits, submissions }`. */
+  instant(job, flags) {
+    return this.#get(false, "instant", job, flags, () => {
+      const { stdout } = this.#probed(job, flags, "record");
+      const run = medianRun(() => this.#probed(job, flags, "replay"), { most: 5 });
+      if (run.stdout !== stdout) throw new Error("A replay gave another result.");
+      return run;
+    });
+  }
+
+  /** Seconds on the adapter, without start-up, for each row's 16 nearest: `{ exact, all }`. The release has only the first. */
+  neighbours(job, { released = false } = {}) {
+    return this.#get(released, "neighbours", job, [], () => {
+      const args = [join(root, "bench/speed/neighbours.mjs"), this.#folder(released), job.binary().path];
+      return JSON.parse(measure(process.execPath, args, { env: this.environment("webgpu") }).stdout);
     });
   }
 
   /** One `cluster()` call in a process that has started up: `{ seconds, stages }`. */
-  warm(job, backend) {
+  warm(job, backend, method) {
     const take = () => {
-      const args = [join(root, "bench/speed/warm.mjs"), job.file(), backend];
+      const args = [join(root, "bench/speed/warm.mjs"), job.binary().path, backend, method];
       return JSON.parse(measure(process.execPath, args, { env: this.environment(backend) }).stdout);
     };
-    return this.#results.get(`stablek ${backend} ${job.name} warm`, take, this.#build);
+    return this.#results.get(`stablek ${backend} ${job.name} ${method} warm`, take, this.#build);
   }
 }

@@ -3,7 +3,7 @@ import { markdownTable } from "../lib/markdown.mjs";
 import { linear, scanpy } from "./default.mjs";
 import { growth } from "./growth.mjs";
 import { MEMBERS } from "./peers.mjs";
-import { host, release, resample, wide } from "./release.mjs";
+import { host, neighbours, release, resample, wide } from "./release.mjs";
 import { atLeast, atMost, stageTable, verdict } from "./tables.mjs";
 import { workload } from "./workload.mjs";
 
@@ -157,16 +157,22 @@ const kmeans = {
 };
 
 const gpu = {
-  workloads: { "5000x16": { seconds: 0.5, faster: 3 }, "100000x16": { seconds: 10, faster: 3 } },
+  workloads: {
+    "5000x16": { seconds: 0.5, faster: 3 },
+    "100000x16": { seconds: 10, faster: 3 },
+    "atlas-1000000x50x12x200": { seconds: 10 },
+  },
   run(jobs, { stablek, peers }) {
     const hardware = stablek.adapter?.software === false;
     const title = "## The WebGPU back end, start-up excluded";
     // These targets are for hardware. A software adapter runs only workloads that were asked for by name.
     const chosen = jobs.filter((job) => hardware || job.named);
     if (chosen.length === 0) return [title, "No hardware GPU was found, so none was measured."];
-    const ours = (job) => stablek.warm(job, "webgpu");
+    // Blobs go by `paper`, and the other tables by the default method.
+    const on = (backend, job) => stablek.warm(job, backend, job.file ? "paper" : "auto");
+    const ours = (job) => on("webgpu", job);
     const rows = chosen.map((job) => {
-      const [run, onCpu, torch] = [ours(job), stablek.warm(job, "cpu"), peers.torchKMeans(job)];
+      const [run, onCpu, torch] = [ours(job), on("cpu", job), job.file ? peers.torchKMeans(job) : {}];
       const ratio = torch.seconds / run.stages?.[K_MEANS];
       const { seconds, faster } = hardware ? job.target : {};
       const target = verdict(
@@ -179,7 +185,7 @@ const gpu = {
     const header = ["webgpu k-means s", "PyTorch k-means s", "PyTorch on", "Members timed", "Times faster"];
     return [
       title,
-      `On ${stablek.adapterName}. One \`cluster()\` call, after a call with 50 members.`,
+      `On ${stablek.adapterName}. One \`cluster()\` call, after a small one.`,
       markdownTable(["Workload", "webgpu s", "cpu s", ...header, "Target"], rows),
       "Seconds per stage:",
       stageTable(chosen, ours, null),
@@ -193,6 +199,7 @@ export const SUITES = {
   release,
   resample,
   host,
+  neighbours,
   wide,
   cpu,
   webgpu,

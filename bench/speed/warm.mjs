@@ -1,10 +1,10 @@
-// Times one cluster() call, after a small one has loaded the code and the driver. usage: warm.mjs FILE BACKEND
+// Times one cluster() call, after a small one has loaded the code and the driver. usage: warm.mjs FILE BACKEND METHOD
 import { cluster, readTable } from "../../dist/index.js";
 
-const [file, backend] = process.argv.slice(2);
-const table = await readTable(file, { exclude: ["class"] });
-const options = { method: "paper", backend };
-await cluster(table, { ...options, ensembles: 2 });
+const [file, backend, method] = process.argv.slice(2);
+const table = await readTable(file);
+const options = { method, backend };
+await cluster(table, { ...options, ensembles: 2, sample: 10_000 });
 
 const stages = {};
 const start = performance.now();

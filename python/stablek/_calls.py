@@ -63,7 +63,8 @@ def cluster(
     else:
         table = to_table(data, None, annotations)
     request = {"table": table.sent, "options": to_options({"seed": random_state, **options}, table)}
-    result = Result(call("cluster", "python", **request), table.index, request)
+    keeps = None if isinstance(data, AnnData) else "report"
+    result = Result(call("cluster", "python", keeps=keeps, **request), table.index, request)
     if not isinstance(data, AnnData):
         return result
     target = data.copy() if copy else data

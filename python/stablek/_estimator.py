@@ -32,7 +32,7 @@ class StableK(Parameters, ClusterMixin, BaseEstimator):
         if isinstance(self.random_state, np.random.RandomState):
             options["random_state"] = self.random_state.randint(2**31 - 1)
         request = {"language": "estimator", "table": table.sent, "options": to_options(options, table)}
-        reply = call("cluster", "estimator", table=request["table"], options=request["options"])
+        reply = call("cluster", "estimator", keeps="report", table=request["table"], options=request["options"])
         self.result_ = Result(reply, table.index, request)
         self.n_clusters_ = self.result_.k
         self.labels_: NDArray[np.int32] = reply["labels"]

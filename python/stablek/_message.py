@@ -13,13 +13,16 @@ def _padding(size: int) -> bytes:
 
 
 def encode(message: object) -> list[bytes | memoryview]:
-    """Arrays of float64 or int32 cross as their bytes, and all else as JSON."""
+    """Bytes, and arrays of float64 or int32, cross as they are, and all else as JSON."""
     arrays: list[bytes | memoryview] = []
     offset = 0
 
     def convert(value: object) -> object:
         nonlocal offset
-        if isinstance(value, np.ndarray) and value.dtype.str in ("<f8", "<i4"):
+        is_bytes = isinstance(value, bytes)
+        if isinstance(value, bytes):
+            value = np.frombuffer(value, np.uint8)
+        if isinstance(value, np.ndarray) and (is_bytes or value.dtype.str in ("<f8", "<i4")):
             arrays.extend([np.ascontiguousarray(value).reshape(-1).view(np.uint8).data, _padding(value.nbytes)])
             reference = {"$array": value.dtype.str[1:], "offset": offset, "length": value.size}
             offset += value.nbytes + len(arrays[-1])

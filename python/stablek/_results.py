@@ -86,7 +86,7 @@ class Result(_Reported):
             rows = index[self.consensus_rows]
             self.consensus = pd.DataFrame(reply["consensus"]["values"].reshape(len(rows), -1), rows, rows)
         self.easiness = Validation(reply["easiness"]) if reply.get("easiness") else None
-        self._request: dict[str, Any] | None = request
+        self._request = None if reply["kept"] is None else {**request, "kept": reply["kept"].tobytes()}
 
     def predict(self, data: Any) -> pd.DataFrame:
         """Labels new rows. A data frame's columns are matched by name, and an array's by position."""
@@ -107,13 +107,10 @@ class Result(_Reported):
         return pd.DataFrame(table, self.labels.index, pd.RangeIndex(2, 2 + table.shape[1], name="k"))
 
     def _make_report(self) -> str:
-        """The figures need the rows, so the run is made again. If they have changed or gone, it has only the tables."""
-        cluster, confidence = self.labels["cluster"], self.labels["confidence"]
+        """The figures need the rows. If they have changed or gone, it has only the tables."""
         if self._request:
-            options = {**self._request["options"], "save_consensus": None}
-            again = call("reportAfresh", **{**self._request, "options": options})
-            if np.array_equal(again["labels"], cluster) and np.array_equal(again["confidence"], confidence, True):
-                return str(again["html"])
+            return str(call("reportOnRun", **self._request)["html"])
+        cluster, confidence = self.labels["cluster"], self.labels["confidence"]
         rows = {
             "labels": _with_nulls(cluster),
             "levels": [

@@ -1,7 +1,12 @@
 # What crosses to the engine and back. src/cli/bridge/message.ts describes the form.
 
-# Marks doubles or integers to cross as their bytes.
+# Marks doubles, integers or raw bytes to cross as their bytes.
 binary <- function(values) structure(list(values), class = "stablek_binary")
+
+array_sizes <- c(double = 8, integer = 4, raw = 1)
+array_types <- c(double = "f8", integer = "i4", raw = "u1")
+
+bytes_of <- function(values) length(values) * array_sizes[[typeof(values)]]
 
 padding <- function(size) raw((-size) %% 8)
 
@@ -15,9 +20,9 @@ write_message <- function(message, path) {
       return(value)
     }
     values <- value[[1]]
-    reference <- list(`$array` = if (is.integer(values)) "i4" else "f8", offset = found$offset, length = length(values))
+    reference <- list(`$array` = array_types[[typeof(values)]], offset = found$offset, length = length(values))
     found$arrays[[length(found$arrays) + 1]] <- values
-    found$offset <- found$offset + 8 * if (is.integer(values)) ceiling(length(values) / 2) else length(values)
+    found$offset <- found$offset + 8 * ceiling(bytes_of(values) / 8)
     reference
   }
   json <- jsonlite::toJSON(refer(message), auto_unbox = TRUE, null = "null", na = "null", digits = I(17))
@@ -28,7 +33,7 @@ write_message <- function(message, path) {
   writeBin(c(text, padding(4 + length(text))), file)
   for (values in found$arrays) {
     writeBin(values, file, endian = "little")
-    if (is.integer(values)) writeBin(padding(4 * length(values)), file)
+    writeBin(padding(bytes_of(values)), file)
   }
 }
 
@@ -43,7 +48,7 @@ read_message <- function(path) {
     if (!is.list(value) || is.data.frame(value)) return(value)
     if (is.null(value[["$array"]])) return(lapply(value, resolve))
     seek(file, start + value$offset)
-    readBin(file, if (value[["$array"]] == "i4") "integer" else "double", value$length, endian = "little")
+    readBin(file, names(which(array_types == value[["$array"]])), value$length, endian = "little")
   }
   resolve(jsonlite::parse_json(text, simplifyVector = TRUE, simplifyMatrix = FALSE))
 }

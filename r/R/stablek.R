@@ -47,7 +47,7 @@ stablek <- function(x, ..., annotations = NULL) {
   if (inherits(x, "dist") && is.null(options[["distance"]])) options$distance <- "precomputed"
   request <- list(x = x, annotations = annotations, options = to_options(options))
   table <- to_table(x, annotations)
-  reply <- call_engine("cluster", table = table, options = request$options)
+  reply <- call_engine("cluster", table = table, options = request$options, keeps = "members")
   names <- unclass(table$names)
   summary <- reply$summary
   fit <- c(
@@ -61,7 +61,7 @@ stablek <- function(x, ..., annotations = NULL) {
     ),
     lapply(reply$tables, to_frame),
     sapply(c("scores", "accuracy", "options", "preparation"), function(field) summary[[field]], simplify = FALSE),
-    list(notes = reply$notes, model = reply$model, request = request)
+    list(notes = reply$notes, model = reply$model, members = reply$kept, request = request)
   )
   structure(fit, class = "stablek")
 }
@@ -71,11 +71,15 @@ consensus_matrix <- function(fit, k = fit$k) {
   if (!is.null(k) && is.null(labels_at(fit, k))) {
     fail(paste0("`k` must be one number from 2 to ", fit$options$kMax, ", a level's k, or NULL for all members."))
   }
-  options <- as.list(fit$request$options)
-  options[c("bootstrap", "validate")] <- NULL
-  options$save_consensus <- if (is.null(k) || k > fit$options$kMax) TRUE else k
-  table <- to_table(fit$request$x, fit$request$annotations)
-  to_consensus(call_engine("cluster", table = table, options = options, warn = FALSE)$consensus, unclass(table$names))
+  wanted <- list(save_consensus = if (is.null(k) || k > fit$options$kMax) TRUE else k)
+  reply <- if (is.null(fit[["members"]])) {
+    options <- utils::modifyList(as.list(fit$request$options), c(wanted, list(bootstrap = NULL, validate = NULL)))
+    call_engine("cluster", table = to_table(fit$request$x, fit$request$annotations), options = options, warn = FALSE)
+  } else {
+    kept <- rapply(fit$members, function(values) if (length(values) == 1) values else binary(values), how = "replace")
+    call_engine("consensus", kept = kept, options = wanted)
+  }
+  to_consensus(reply$consensus, names(fit$cluster))
 }
 
 predict.stablek <- function(object, newdata, type = c("cluster", "all"), ...) {

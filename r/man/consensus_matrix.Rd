@@ -2,8 +2,8 @@
 \alias{consensus_matrix}
 \title{The consensus matrix at one k}
 \description{
-For each two rows, the share of the members with that k that put them together. The matrices are too large to keep, so
-the same run is made again.
+For each two rows, the share of the members with that k that put them together. It is counted from the
+members' labels, which the fit keeps.
 }
 \usage{
 consensus_matrix(fit, k = fit$k)

@@ -36,7 +36,7 @@ A list of class \code{stablek}. Clusters and rows are counted from 1.
 \item{accuracy}{With \code{truth}, the adjusted Rand index against it.}
 \item{options, preparation, notes}{The settings as used; each step of preparation with its reason; and what was read
   and done, in sentences.}
-\item{model, request}{What \code{predict} and \code{consensus_matrix} need. The second holds \code{x}.}
+\item{model, members, request}{What \code{predict} and \code{consensus_matrix} need. The last holds \code{x}.}
 }
 \seealso{\code{\link{predict.stablek}}, \code{\link{plot.stablek}}, \code{\link{consensus_matrix}}}
 \examples{

@@ -60,8 +60,8 @@ export interface Backend {
     groups: Group[],
     step: Step,
   ): Promise<ConsensusDistribution[]>;
-  /** Per group of at least two partitions, the mean index over its pairs, on the rows that both saw. */
-  meanAdjustedRand(partitions: Partitions, groups: Group[], step: Step): Promise<number[]>;
+  /** Per group of at least two partitions, the mean index over its pairs, on the rows that both saw. It is quicker to say if they `sawAll`. */
+  meanAdjustedRand(partitions: Partitions, groups: Group[], step: Step, sawAll?: boolean): Promise<number[]>;
   /** Per group, the mean adjusted Rand index against `classes`. */
   meanAccuracy(partitions: Partitions, groups: Group[], classes: Classes, step: Step): Promise<number[]>;
   /** Per row and cluster (`rows × k`), the row's mean M with the cluster's other rows: 1 if there is none. */

@@ -53,7 +53,7 @@ async function where<Value>(
   return groups.map((group) => (group.length >= least ? values[next++] : null));
 }
 
-/** Measures each group. A GPU counts while the CPU compares partitions. */
+/** Measures each group. */
 async function measureGroups(
   backend: Backend,
   { partitions, unseen }: Pick<Members, "partitions" | "unseen">,
@@ -68,7 +68,7 @@ async function measureGroups(
   };
   const quiet = step.silent();
   const compare = async (): Promise<(number | null)[][]> => [
-    await where(groups, 2, (some) => backend.meanAdjustedRand(partitions, some, quiet)),
+    await where(groups, 2, (some) => backend.meanAdjustedRand(partitions, some, quiet, !unseen)),
     classes ? await where(groups, 1, (some) => backend.meanAccuracy(partitions, some, classes, quiet)) : [],
   ];
   const [distributions, [pairwise, accuracy]] = await Promise.all([where(groups, 1, distribute), compare()]);

@@ -1,10 +1,9 @@
 // The neighbour graph: each point is linked to its nearest, the more strongly the more neighbours they share.
 
-import code from "wasm:graph";
+import { sharedBuffer } from "#platform/threads";
 import type { Neighbours } from "../linalg/locator.ts";
 import { median } from "../linalg/statistics.ts";
 import { perBatch } from "../runtime/tasks.ts";
-import { Wasm } from "../runtime/wasm.ts";
 import {
   type GraphKernels,
   type GroupGraph,
@@ -18,6 +17,8 @@ import {
 export const LEAST_NEIGHBOURS = 4;
 /** A neighbour must be at least this many times further than the one before to lie across a gap. */
 const LEAST_GAP = 1.4;
+/** As in `wasm/graph/links.ts`. */
+const MUTUAL = 128;
 
 /** Point i's list begins at `i · width` of `nearest`, with itself, and has `lengths[i]` entries: 127 at most. */
 export interface Lists {
@@ -37,12 +38,13 @@ export function measureGrowth({ distances }: Neighbours, size: number): number {
 }
 
 /**
- * From the neighbours of `size` points among themselves, whose `nearest` it takes over. A list ends where the next point is much further than the
+ * From the neighbours of `size` points among themselves. A list ends where the next point is much further than the
  * last, so that a small group keeps to itself. The fewer the dimensions, and so the higher the `growth`, the wider the
  * gaps that chance leaves.
  */
-export function toLists({ nearest, distances }: Neighbours, size: number, growth: number): Lists {
-  const width = nearest.length / size;
+export function toLists({ nearest: found, distances }: Neighbours, size: number, growth: number): Lists {
+  const [nearest, width] = [new Uint32Array(sharedBuffer(found.byteLength)), found.length / size];
+  nearest.set(found);
   const gap = Math.max(LEAST_GAP, growth ** 2);
   const lengths = new Uint8Array(size);
   const to = (at: number): number => Math.fround(Math.sqrt(distances[at]));
@@ -59,37 +61,32 @@ export function toLists({ nearest, distances }: Neighbours, size: number, growth
   return { nearest, width, lengths };
 }
 
-/** The addresses of lists in the kernels' memory, and of room to mark their points. */
-function hold(wasm: GraphKernels, { nearest, width, lengths }: Lists) {
-  return {
-    wasm,
-    given: [wasm.put(nearest), width, wasm.put(lengths)] as const,
-    marks: wasm.reserve(lengths.length),
-  };
-}
+const marksOf = perBatch(({ lengths }: Lists) => new Uint8Array(lengths.length));
 
-function overlapsOf({ wasm, given, marks }: ReturnType<typeof hold>, from: number, to: number): Uint8Array {
-  const [, width] = given;
-  return wasm.scope(() => {
-    const out = wasm.reserve((to - from) * width);
-    inRuns(to - from, (first, end) =>
-      wasm.call.countOverlaps(...given, from + first, from + end, marks, out + first * width),
-    );
-    return wasm.view(Uint8Array, out, (to - from) * width).slice();
-  });
-}
-
-const heldLists = perBatch((lists: Lists) => hold(new Wasm(code), lists));
-
-/** The task that gives, for each entry of some points' lists, how far the two lists overlap. */
+/** The task that gives, for each entry of some points' lists, how many points both lists hold, and `MUTUAL` more if the other lists this one. */
 export function countOverlaps([from, to]: number[], lists: Lists): Uint8Array {
-  return overlapsOf(heldLists(lists), from, to);
+  const { nearest, width, lengths } = lists;
+  const [overlaps, marks] = [new Uint8Array((to - from) * width), marksOf(lists)];
+  for (let point = from; point < to; point++) {
+    const first = point * width;
+    const end = first + lengths[point];
+    for (let at = first; at < end; at++) marks[nearest[at]] = 1;
+    marks[point] += MUTUAL;
+    for (let at = first + 1; at < end; at++) {
+      let overlap = 0;
+      for (let theirs = nearest[at] * width, last = theirs + lengths[nearest[at]]; theirs < last; theirs++)
+        overlap += marks[nearest[theirs]];
+      overlaps[at - from * width] = overlap;
+    }
+    for (let at = first; at < end; at++) marks[nearest[at]] = 0;
+  }
+  return overlaps;
 }
 
 /** Links two points if either lists the other, by the Jaccard index of their lists. */
 export function linkPoints(wasm: GraphKernels, lists: Lists, overlaps: Uint8Array): HeldGraph {
   const size = lists.lengths.length;
-  const given = [...hold(wasm, lists).given, wasm.put(overlaps)] as const;
+  const given = [wasm.put(lists.nearest), lists.width, wasm.put(lists.lengths), wasm.put(overlaps)] as const;
   const [starts, free] = [wasm.reserve(4 * (size + 1)), wasm.reserve(4 * size)];
   const room = { ...reserveGraph(wasm, size, wasm.call.placeLinks(...given, size, starts, free)), starts };
   inRuns(size, (from, to) =>
@@ -109,6 +106,6 @@ export function linkPoints(wasm: GraphKernels, lists: Lists, overlaps: Uint8Arra
 export function sharedNeighbourGraph({ lengths, ...rest }: Lists, count: number): GroupGraph {
   const lists = { ...rest, lengths: lengths.map((length) => Math.min(length, count + 1)) };
   return withGraphKernels((wasm) =>
-    linkPoints(wasm, lists, overlapsOf(hold(wasm, lists), 0, lengths.length)).copy(),
+    linkPoints(wasm, lists, countOverlaps([0, lengths.length], lists)).copy(),
   );
 }

@@ -1,4 +1,5 @@
 // The last stage: the result, with who its clusters are and what to warn of.
+
 import type { Backend } from "../backend/backend.ts";
 import { count } from "../core/format.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -27,6 +28,7 @@ import { outliersWarning } from "./outliers.ts";
 import { describeClusters } from "./profiles.ts";
 import { type Clustering, type ClusterResult, hideModel, type LevelDetails } from "./result.ts";
 import { verdictOf } from "./verdict.ts";
+import { consensusOf } from "./voters.ts";
 
 function warningsOf(
   backend: Backend,
@@ -77,7 +79,11 @@ export async function describe(
 ): Promise<Clustering> {
   const { backend } = method;
   const { table, settings, data, conditioning } = job;
-  const { members, consensus, choice, answer, levels, outliers, matrix, classifier } = found;
+  const { members, consensus, choice, answer, levels, outliers, classifier } = found;
+  const { saveConsensus } = settings;
+  const matrix = saveConsensus
+    ? await consensusOf(backend, found.voters(), saveConsensus, step.silent())
+    : null;
   const k = answer.sizes.length;
   const model = (): Model | null => (data.columns > 0 ? toModel(classifier(), table.recipe) : null);
   const usual = withoutOutliers(answer.labels, outliers);

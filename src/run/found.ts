@@ -10,11 +10,13 @@ import type { Answer } from "../model/confidence.ts";
 import type { FittedClassifier } from "../model/fit.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Choice } from "../selection/choice.ts";
+import type { Placed } from "./auto/answers.ts";
 import type { Job } from "./job.ts";
-import type { ConsensusMatrix } from "./pooled.ts";
+import type { Voters } from "./voters.ts";
 
 export interface Found {
-  choice: Choice;
+  /** With `levels`, the k of each one's cut. */
+  choice: Choice & { levels?: number[] };
   answer: Answer;
   levels: Answer[];
   /** Rising. */
@@ -29,9 +31,10 @@ export interface Found {
   covered: Uint32Array | null;
   /** Per k from 2 to Kmax, their labels. The answer's are its own. */
   cuts(): Labels[];
-  /** What `confidenceByK` and `saveConsensus` ask for. */
+  /** What `confidenceByK` asks for and, under `auto`, what would give it later. */
   confidences: Float32Array[] | null;
-  matrix: ConsensusMatrix | null;
+  placed?: Placed;
+  voters(): Voters;
   classifier(): FittedClassifier;
 }
 

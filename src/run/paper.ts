@@ -15,8 +15,8 @@ import { choosePaper } from "../selection/paper.ts";
 import { clustererOf } from "./clusterer.ts";
 import type { Found } from "./found.ts";
 import { classesOf, type Job } from "./job.ts";
-import { savedGroup } from "./pooled.ts";
 import { paperStages } from "./stages.ts";
+import type { Voters } from "./voters.ts";
 
 async function judgeCut(backend: Backend, members: Members, labels: Labels, step: Step): Promise<Answer> {
   const cut = numberBySize(labels);
@@ -24,7 +24,11 @@ async function judgeCut(backend: Backend, members: Members, labels: Labels, step
   return { ...cut, confidence: await measureConfidence(backend, members, group, cut, step) };
 }
 
-/** No function that it gives refers to the members, whose labels are many. */
+function votersOf({ table, fitted }: Job, { partitions, ks }: Members): Voters {
+  return { partitions, ks, inputRows: inputRowsOf(table, fitted) };
+}
+
+/** Of the functions that it gives, only `voters` refers to the members, whose labels are many. */
 export async function runPaper(backend: Backend, job: Job, whole: Step): Promise<Found> {
   const { table, settings, sample, fitted: seats, data, conditioning } = job;
   const stage = paperStages(whole, job);
@@ -44,9 +48,7 @@ export async function runPaper(backend: Backend, job: Job, whole: Step): Promise
   const judge = judgeCut.bind(null, backend, members);
   const judging = stage("confidence");
   const own = await judge(cuts[choice.k - 2] ?? new Uint16Array(data.rows), judging.part(0, 0.3));
-  const byK = settings.confidenceByK ? await judging.part(0.3, 0.9).each(cuts, judge) : null;
-  const saved = settings.saveConsensus && savedGroup(members.ks, settings.saveConsensus);
-  const values = saved && (await backend.consensusMatrix(members.partitions, saved, judging.part(0.9, 1)));
+  const byK = settings.confidenceByK ? await judging.part(0.3, 1).each(cuts, judge) : null;
 
   const k = own.sizes.length;
   const kept = pickPartitions(
@@ -74,9 +76,7 @@ export async function runPaper(backend: Backend, job: Job, whole: Step): Promise
     covered: sample,
     cuts: () => cuts.map((cut, at) => (at + 2 === choice.k ? chosen : cut)),
     confidences: byK?.map(({ confidence }) => Float32Array.from(confidence)) ?? null,
-    matrix: values
-      ? { data: values, rows: data.rows, columns: data.rows, inputRows: inputRowsOf(table, seats) }
-      : null,
+    voters: votersOf.bind(null, job, members),
     classifier: () => all?.fitted ?? train(),
   };
 }

@@ -1,7 +1,9 @@
 // One run, from top to bottom. Each method takes and gives plain data; the back end only computes.
+
 import type { Workload } from "../backend/cost.ts";
 import { finishTable, surveySparse } from "../backend/finish.ts";
 import { openBackend } from "../backend/select.ts";
+import { isWarning } from "../core/messages.ts";
 import { Step } from "../core/progress.ts";
 import type { TableSource } from "../core/source.ts";
 import { readSource } from "../prepare/read-table.ts";
@@ -10,8 +12,8 @@ import { prepare, type ToTableOptions, toSource } from "../prepare/to-table.ts";
 import type { TableOptions } from "../read/options.ts";
 import { longRunNotice } from "./cost.ts";
 import { describe } from "./describe.ts";
-import type { Method } from "./found.ts";
-import { checkJob, planJob } from "./job.ts";
+import type { Found, Method } from "./found.ts";
+import { checkJob, type Job, planJob } from "./job.ts";
 import type { ClusterOptions, RunSettings } from "./options.ts";
 import { checkClusterOptions } from "./options.ts";
 import { runPaper } from "./paper.ts";
@@ -46,14 +48,19 @@ async function openMethod(workload: Workload, settings: RunSettings): Promise<Me
   return { backend, run: (job, step) => runPaper(backend, job, step) };
 }
 
-/**
- * `onTable` is shown the table before the wait, when what is said of it is worth most, and again if it is then prepared in another way. A caller that wants no markers or
- * associations turns off `explains`.
- */
+interface Watchers {
+  /** Is shown the table before the wait, when what is said of it is worth most, and again if it is then prepared in another way. */
+  onTable?(table: Table): void;
+  /** Is shown what the method found, of which a result keeps little. */
+  onFound?(job: Job, found: Found): void;
+  /** A caller that wants no markers or associations turns this off. */
+  explains?: boolean;
+}
+
 export async function runPipeline(
   input: RunInput,
   options: ClusterOptions,
-  { onTable, explains = true }: { onTable?(table: Table): void; explains?: boolean } = {},
+  { onTable, onFound, explains = true }: Watchers = {},
 ): Promise<Clustering> {
   const { method, fromLabels } = checkClusterOptions(options);
   options.signal?.throwIfAborted();
@@ -72,6 +79,7 @@ export async function runPipeline(
   const opened = await openMethod(workload, asked);
   const { backend } = opened;
   try {
+    for (const said of backend.messages.filter((message) => !isWarning(message))) step.report(0, said);
     const [reducing, clustering, describing] = runStages(step, workload, asked);
     const first = planJob(await finishTable(backend, read, reducing), asked, options);
     const run = { job: first, found: await opened.run(first, clustering) };
@@ -83,7 +91,34 @@ export async function runPipeline(
       step.silent(),
     );
     if (job !== first) onTable?.(job.table);
+    onFound?.(job, found);
     return await describe(opened, job, found, options, describing, explains);
+  } finally {
+    await backend.dispose();
+  }
+}
+
+/** Of the tables that a run may have clustered, the first that `holds`. */
+export async function findTable(
+  rows: Rows,
+  options: ClusterOptions,
+  holds: (table: Table) => boolean,
+): Promise<Table | null> {
+  const { method, fromLabels } = checkClusterOptions(options);
+  const tableOf = await openInput({ rows }, options, method);
+  const read = tableOf({ fromLabels, method, defers: true });
+  const asked = checkJob(read, options);
+  const backend = await openBackend(workloadOf(read, asked), asked);
+  try {
+    for (const kind of [undefined, ...read.rivals]) {
+      const table = await finishTable(
+        backend,
+        kind ? tableOf({ method, defers: true, kind }) : read,
+        new Step(options, "components"),
+      );
+      if (holds(table)) return table;
+    }
+    return null;
   } finally {
     await backend.dispose();
   }

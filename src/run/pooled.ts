@@ -7,7 +7,7 @@ import { type ClusterMerge, listMerges } from "../consensus/merges.ts";
 import { count } from "../core/format.ts";
 import { LIMITS } from "../core/limits.ts";
 import { inputError } from "../core/messages.ts";
-import { type Group, rangeGroup, wholeGroup } from "../core/partition.ts";
+import { type Group, wholeGroup } from "../core/partition.ts";
 import { Step } from "../core/progress.ts";
 import type { Members } from "../members/members.ts";
 import { inputRowsOf } from "../model/input-rows.ts";
@@ -43,13 +43,6 @@ export interface PooledTree {
   order: number[];
   /** Per row, its index in the input: they differ where rows were dropped or sampled. */
   inputRows: number[];
-}
-
-/** The members whose consensus `saveConsensus` asks for: all, or those that drew a k. */
-export function savedGroup(ks: Uint8Array, k: true | number): Group {
-  const group = rangeGroup(0, ks.length).filter((member) => k === true || ks[member] === k);
-  if (group.length > 0) return group;
-  throw inputError("bad-option")`No member drew k = ${Number(k)}, so it has no consensus matrix.`;
 }
 
 /** A table and settings that have passed their checks. */

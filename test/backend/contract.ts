@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { NONE, toCells } from "../../src/backend/cells.ts";
+import { Cpu } from "../../src/backend/cpu/cpu.ts";
 import { madeUpLabeller } from "../../src/backend/made-up.ts";
 import { cutTree } from "../../src/consensus/cut.ts";
 import { condition } from "../../src/core/condition.ts";
@@ -43,6 +44,10 @@ export function backendContract(backend) {
       // A lone group takes another path.
       expect(await backend().trees(held, groups.slice(0, 1), step)).toEqual(trees.slice(0, 1));
       const histograms = await backend().histograms(held, groups, step);
+      const paired = groups.filter(({ length }) => length > 1 && length < 100);
+      expect(await backend().meanAdjustedRand(held, paired, step, true)).toEqual(
+        await new Cpu().meanAdjustedRand(held, paired, step),
+      );
       for (const [at, group] of groups.entries()) {
         const own = Array.from(group, (member) => partitions[member]);
         const merges = naive.singleLinkage(own);
@@ -116,6 +121,11 @@ export function backendContract(backend) {
     await loaded([Array.from({ length: rows }, (_, row) => row % 2)], async (held) => {
       const [histogram] = await backend().histograms(held, [rangeGroup(0, 1)], step);
       expect(Array.from(histogram)).toEqual([1e10, 1e10 - rows / 2]);
+    });
+    const halves = [2, 4].map((k) => Array.from({ length: rows }, (_, row) => row % k));
+    await loaded(halves, async (held) => {
+      const [index] = await backend().meanAdjustedRand(held, [rangeGroup(0, 2)], step, true);
+      expect(index).toBeCloseTo(0.5, 4);
     });
   });
 

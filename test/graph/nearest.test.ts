@@ -36,12 +36,15 @@ function links(points, columns, found, count = COUNT) {
       exact: exact.nearest[at * count + rank + 1],
       distance: found.distances[row * count + rank + 1],
       least: exact.distances[at * count + rank + 1],
-      bar: exact.distances[(at + 1) * count - 1],
+      // Two kernels may round one distance differently, and two points may be equally far.
+      isTrue:
+        listOf(exact.nearest, at, count).includes(found.nearest[row * count + rank + 1]) ||
+        found.distances[row * count + rank + 1] <= exact.distances[(at + 1) * count - 1],
     })),
   );
 }
 
-const recall = (...given) => mean(links(...given).map(({ distance, bar }) => +(distance <= bar)));
+const recall = (...given) => mean(links(...given).map(({ isTrue }) => +isTrue));
 
 /** The rows whose list lacks the row, repeats one, names none, or is out of order. */
 function faultyRows({ nearest, distances }, count = COUNT) {
@@ -138,7 +141,6 @@ test("a list that is longer than a row's cells is filled from all rows", async (
 });
 
 test("the result depends on the seed, and not on the threads", async () => {
-  // These are too many values for one shard.
   const points = gaussian(12_000, 120);
   const alone = bytes(await search(points, 120));
   const threaded = new Cpu(cpuPool({ workers: 2, joins: true }));

@@ -9,4 +9,4 @@ export {
   renumber,
   useGraph,
 } from "./communities";
-export { countOverlaps, linkLists, placeLinks } from "./links";
+export { linkLists, placeLinks } from "./links";

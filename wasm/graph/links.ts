@@ -1,35 +1,8 @@
 // From lists of neighbours to their graph. A list has room for `width` u32, begins with its own point, and has its
-// length in a byte of `lengths`.
+// length in a byte of `lengths`. Each entry has a byte in `overlaps`: how many points its list and the neighbour's share.
 
 /** In an overlap, the bit which says that the neighbour lists the point too. */
 const MUTUAL: u32 = 128;
-
-/** Per entry of the lists `from` to `to − 1`, a byte at `out`: the points that both lists hold. `marks` has a 0 per point. */
-export function countOverlaps(
-  nearest: usize,
-  width: usize,
-  lengths: usize,
-  from: usize,
-  to: usize,
-  marks: usize,
-  out: usize,
-): void {
-  for (let point = from; point < to; point++, out += width) {
-    const own = nearest + ((point * width) << 2);
-    const length = <usize>load<u8>(lengths + point);
-    for (let at: usize = 0; at < length; at++) store<u8>(marks + load<usize>(own + (at << 2)), 1);
-    store<u8>(marks + point, MUTUAL + 1);
-    for (let at: usize = 1; at < length; at++) {
-      const other = load<usize>(own + (at << 2));
-      let overlap: u32 = 0;
-      let theirs = nearest + ((other * width) << 2);
-      for (const end = theirs + ((<usize>load<u8>(lengths + other)) << 2); theirs < end; theirs += 4)
-        overlap += load<u8>(marks + load<usize>(theirs));
-      store<u8>(out + at, overlap);
-    }
-    for (let at: usize = 0; at < length; at++) store<u8>(marks + load<usize>(own + (at << 2)), 0);
-  }
-}
 
 /** Fills `starts`, and gives the number of links. A point's own list comes first, and `free` is the place after it. */
 export function placeLinks(

@@ -1,6 +1,6 @@
 // The search of cells on the CPU. A task takes a run of rows, and reads only the cells that they probe.
+
 import code, { type Exports } from "wasm:points";
-import { sharedBuffer } from "#platform/threads";
 import type { Neighbours } from "../../linalg/locator.ts";
 import { pickPoints } from "../../linalg/points.ts";
 import type { Batch } from "../../runtime/pool.ts";
@@ -15,14 +15,13 @@ const TASK_ROWS = { least: 1024, most: 32_768, each: 4 };
 /** Some rows, and their lists so far. */
 type Piece = Neighbours & Pick<CellSearch, "rows" | "probes">;
 
-/** The points are in the order of `members`. */
-type Sorted = Cells & Pick<CellSearch, "points" | "columns" | "count">;
+type Searched = Cells & Pick<CellSearch, "points" | "columns" | "count">;
 
 let instance: Wasm<Exports> | undefined;
 
 export function searchCells(
   { rows, probes, nearest, distances }: Piece,
-  { points, members, starts, columns, count }: Sorted,
+  { points, members, starts, columns, count }: Searched,
 ): Neighbours {
   const [width, cells] = [(probes.length * columns) / rows.length, starts.length - 1];
   instance ??= new Wasm(code);
@@ -41,10 +40,10 @@ export function searchCells(
       for (let cell = 0; cell < cells; cell++) {
         const visits = firsts[cell + 1] - firsts[cell];
         for (let from = starts[cell]; visits > 0 && from < starts[cell + 1]; from += CELL_POINTS) {
-          const to = Math.min(from + CELL_POINTS, starts[cell + 1]);
-          wasm.put(points.subarray(from * columns, to * columns), values);
-          call.setCell(values, wasm.put(members.subarray(from, to), numbers), to - from);
-          call.visitCell(to - from, all + 4 * firsts[cell], visits);
+          const own = members.subarray(from, Math.min(from + CELL_POINTS, starts[cell + 1]));
+          pickPoints(points, columns, own, wasm.view(Float32Array, values, own.length * columns));
+          call.setCell(values, wasm.put(own, numbers), own.length);
+          call.visitCell(own.length, all + 4 * firsts[cell], visits);
         }
       }
     }
@@ -56,18 +55,10 @@ export function searchCells(
 
 /** A search as tasks for so many `threads`, which improve the lists in `all`. */
 export function searchBatch(search: CellSearch, all: Neighbours, threads: number): Batch<typeof searchCells> {
-  const { members, starts, columns, count } = search;
+  const { points, members, starts, columns, count } = search;
   const rows = search.rows.length / columns;
   const { least, most, each } = TASK_ROWS;
   const size = Math.min(most, Math.max(least, Math.ceil(rows / (each * threads))));
-  const points = members.every((point, at) => point === at)
-    ? search.points
-    : pickPoints(
-        search.points,
-        columns,
-        members,
-        new Float32Array(sharedBuffer(4 * members.length * columns)),
-      );
   return {
     count: Math.ceil(rows / size),
     shared: { points, members, starts, columns, count },

@@ -19,6 +19,8 @@ export interface LabelStore {
   stride: number;
   /** Bits that tell the labels apart. Partitions with `UNSEEN` labels are never compared here. */
   planes: number;
+  /** No label reaches this. */
+  labels: number;
   pages: Page[];
 }
 
@@ -34,19 +36,30 @@ export async function createStore(gpu: Gpu, { rows, count, highestLabel }: Shape
   const buffers = await gpu.allocate(spans.map(([from, to]) => (to - from) * 4 * stride));
   const pages = spans.map(([from, to], at) => ({ from, to, buffer: buffers[at] }));
   const planes = Math.max(1, 32 - Math.clz32(highestLabel));
-  return { rows, stride, planes, pages };
+  return { rows, stride, planes, labels: highestLabel + 1, pages };
 }
 
 export function releaseStore(gpu: Gpu, store: LabelStore): void {
   gpu.release(store.pages.map((page) => page.buffer));
 }
 
+/** The bits that any label sets, which no label passes. */
+function bitsOf(labels: Uint8Array): number {
+  const isAligned = labels.byteOffset % 4 === 0;
+  const words = new Int32Array(
+    labels.buffer,
+    isAligned ? labels.byteOffset : 0,
+    isAligned ? labels.length >>> 2 : 0,
+  );
+  let bits = 0;
+  for (let at = 0; at < words.length; at++) bits |= words[at];
+  for (let at = 4 * words.length; at < labels.length; at++) bits |= labels[at];
+  return (bits | (bits >> 8) | (bits >> 16) | (bits >> 24)) & 255;
+}
+
 export async function uploadLabels(gpu: Gpu, labels: Partitions): Promise<LabelStore> {
   const { data, rows, count } = labels;
-  let highestLabel = 0;
-  // Only its highest bit matters.
-  for (let at = 0; at < rows * count; at++) highestLabel |= data[at];
-  const store = await createStore(gpu, { rows, count, highestLabel });
+  const store = await createStore(gpu, { rows, count, highestLabel: bitsOf(data.subarray(0, rows * count)) });
   const bytes = 4 * store.stride;
   for (const page of store.pages) {
     for (const [from, to] of ranges(page.to - page.from, fitting(TRANSFER_BYTES, bytes))) {

@@ -64,6 +64,7 @@ export async function selfTest(backend: Backend, reference: Backend): Promise<vo
   const checks = {
     trees: (on: Backend) => on.trees(partitions, [all], step),
     histograms: (on: Backend) => on.histograms(partitions, [all], step),
+    agreements: (on: Backend) => on.meanAdjustedRand(partitions, [all], step, true),
     projections: (on: Backend) => on.project(points, toWeights(rowsOf(whole).slice(0, 3)), step),
     neighbours: (on: Backend) => on.neighbours(points, values, 7, step),
     "neighbours in cells": (on: Backend) =>

@@ -10,8 +10,10 @@ import type { Backend, BackendInfo, Labelled, Labeller } from "../backend.ts";
 import { type CellSearch, oneCell } from "../cells.ts";
 import { eachGroup } from "../cpu/batches.ts";
 import { CPU_INFO, Cpu } from "../cpu/cpu.ts";
+import type { DistinctRows } from "../cpu/distinct.ts";
 import type { CpuPool } from "../cpu/tasks.ts";
 import { describeAdapter } from "../describe-adapter.ts";
+import { meanAgreements } from "./agreement.ts";
 import { searchCells } from "./cells.ts";
 import { requestDevice } from "./device.ts";
 import { Gpu } from "./gpu.ts";
@@ -27,6 +29,7 @@ export class WebGpu extends Cpu {
   readonly #gpu: Gpu;
   readonly #fallsBack: boolean;
   readonly #stores = new Map<Partitions, Promise<LabelStore>>();
+  readonly #merged = new Map<Partitions, Map<Group, Promise<DistinctRows>>>();
 
   /** If it `fallsBack`, it becomes the CPU back end when the device fails. */
   constructor(info: BackendInfo, gpu: Gpu, pool?: CpuPool, fallsBack = false) {
@@ -87,10 +90,22 @@ export class WebGpu extends Cpu {
     );
   }
 
+  override meanAdjustedRand(
+    labels: Partitions,
+    groups: Group[],
+    step: Step,
+    sawAll = false,
+  ): Promise<number[]> {
+    const onCpu = (some: Group[], part: Step): Promise<number[]> =>
+      super.meanAdjustedRand(labels, some, part);
+    return sawAll ? this.#onGroups(labels, groups, step, meanAgreements, onCpu) : onCpu(groups, step);
+  }
+
   override async release(labels: Partitions): Promise<void> {
     const store = await this.#stores.get(labels)?.catch(() => undefined);
     if (store) releaseStore(this.#gpu, store);
     this.#stores.delete(labels);
+    this.#merged.delete(labels);
   }
 
   override dispose(): Promise<void> {
@@ -125,7 +140,7 @@ export class WebGpu extends Cpu {
     onCpu: (some: Group[], step: Step) => Promise<Result[]>,
   ): Promise<Result[]> {
     const onDevice = async (gpu: Gpu): Promise<Result[]> => {
-      const merged = await this.pool.map("distinctRows", eachGroup(labels, groups), step.part(0, 0.1));
+      const merged = await this.#merge(labels, groups, step.part(0, 0.1));
       const isLarge = (_: unknown, at: number): boolean => merged[at].order.length > gpu.budget.cpuLeaves;
       const onSmall = step.ahead((own) =>
         onCpu(
@@ -144,6 +159,22 @@ export class WebGpu extends Cpu {
     return labels.rows <= this.#gpu.budget.cpuLeaves
       ? onCpu(groups, step)
       : this.#attempt(onDevice, () => onCpu(groups, step));
+  }
+
+  /** Each group's equal rows are merged once, whatever is then measured of it. */
+  #merge(labels: Partitions, groups: Group[], step: Step): Promise<DistinctRows[]> {
+    const known = this.#merged.get(labels) ?? new Map<Group, Promise<DistinctRows>>();
+    const fresh = groups.filter((group) => !known.has(group));
+    const merging = this.pool.map("distinctRows", eachGroup(labels, fresh), step);
+    for (const [at, group] of fresh.entries())
+      known.set(
+        group,
+        merging.then((all) => all[at]),
+      );
+    this.#merged.set(labels, known);
+    return Promise.all([merging, ...groups.map((group) => known.get(group))]).then(
+      (all) => all.slice(1) as DistinctRows[],
+    );
   }
 
   #upload(labels: Partitions): Promise<LabelStore> {

@@ -1,4 +1,5 @@
 // The library's calls, with replies that a data frame is easily made of. A missing label is −1.
+
 import type { Grid } from "../../core/csv.ts";
 import { type Message, notesOf, reword, type Warned, type Wording } from "../../core/messages.ts";
 import type { Control } from "../../core/progress.ts";
@@ -8,16 +9,23 @@ import type { PredictResult } from "../../model/predict.ts";
 import type { OptionSet } from "../../options/sets.ts";
 import { CLUSTER, PREDICT, SWEEP, VALIDATE } from "../../options/table.ts";
 import type { Rows } from "../../prepare/table.ts";
+import type { Found } from "../../run/found.ts";
 import { associationsGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
-import { cluster } from "../../run/pipeline.ts";
+import type { Job } from "../../run/job.ts";
+import { type ClusterOptions, checkClusterOptions } from "../../run/options.ts";
+import { runPipeline } from "../../run/pipeline.ts";
+import type { ConsensusMatrix } from "../../run/pooled.ts";
 import { type Clustering, withoutModel } from "../../run/result.ts";
 import { placesOf } from "../../run/tables.ts";
+import { consensusOfKept, type KeptMembers, keepForReport, keepMembers, restoreResult } from "./kept.ts";
 
-/** What a call is given. `stored` is the JSON of an earlier reply's model or result. */
+/** What a call is given. `stored` is the JSON of an earlier reply's model or result. A run `keeps` what a later call is given as `kept`. */
 export interface Given {
   rows(): Rows;
   options: Control;
   stored: string;
+  keeps?: "report" | "members";
+  kept?: unknown;
   wording: Wording;
 }
 
@@ -76,7 +84,11 @@ async function easinessReply(summary: ValidateResult): Promise<object> {
   return { summary, tables: tablesOf({ scores: scoresGrid(summary), curves: curvesGrid(summary) }) };
 }
 
-async function clusterReply(result: Clustering, wording: Wording): Promise<object> {
+function consensusReply({ data, inputRows }: ConsensusMatrix): object {
+  return { values: data, rows: Int32Array.from(inputRows) };
+}
+
+async function clusterReply(result: Clustering, wording: Wording, asked: ClusterOptions): Promise<object> {
   const { details, model } = result;
   const { labelsByK, confidenceByK, consensus, table } = details;
   const warnings = warningsOf(result, wording);
@@ -97,12 +109,29 @@ async function clusterReply(result: Clustering, wording: Wording): Promise<objec
     model: model && JSON.stringify(model),
     levels: levelsInTurn(result),
     labelsByK: byK(result, labelsByK, Int32Array, -1),
-    confidenceByK: confidenceByK && byK(result, confidenceByK, Float64Array, Number.NaN).map(thousandths),
-    consensus: consensus && { values: consensus.data, rows: Int32Array.from(consensus.inputRows) },
+    confidenceByK:
+      asked.confidenceByK && confidenceByK
+        ? byK(result, confidenceByK, Float64Array, Number.NaN).map(thousandths)
+        : null,
+    consensus: consensus && consensusReply(consensus),
     tables: tablesOf(
       Object.fromEntries(Object.entries(grids).map(([name, gridOf]) => [name, gridOf(result)])),
     ),
   };
+}
+
+async function runAndKeep({ rows, options, keeps, wording }: Given): Promise<object> {
+  const asked = options as ClusterOptions;
+  // Under `paper`, the confidence at other k needs all the members' labels, so it cannot wait for the report.
+  const needed = keeps === "report" &&
+    checkClusterOptions(asked).method === "paper" && { confidenceByK: true };
+  let keep = (_result: Clustering): unknown => null;
+  const onFound = (job: Job, found: Found): void => {
+    if (keeps)
+      keep = (result) => (keeps === "report" ? keepForReport(result, job, found) : keepMembers(job, found));
+  };
+  const result = await runPipeline({ rows: rows() }, { ...asked, ...needed }, { onFound });
+  return { ...(await clusterReply(result, wording, asked)), kept: keep(result) };
 }
 
 async function reportOn(result: unknown): Promise<string> {
@@ -112,7 +141,7 @@ async function reportOn(result: unknown): Promise<string> {
 export const CALLS: Record<string, Call> = {
   cluster: {
     options: CLUSTER,
-    run: async ({ rows, options, wording }) => clusterReply(await cluster(rows(), options), wording),
+    run: runAndKeep,
   },
   predict: {
     options: PREDICT,
@@ -145,13 +174,19 @@ export const CALLS: Record<string, Call> = {
       return { summary, ...warningsOf(summary, wording), tables: tablesOf({ runs: sweepGrid(summary) }) };
     },
   },
-  /** A run's figures need its details, which are too large to send. The same run gives them again. */
-  reportAfresh: {
+  reportOnRun: {
     options: CLUSTER,
-    async run({ rows, options, wording }) {
-      const result = reword(await cluster(rows(), { ...options, confidenceByK: true }), wording);
-      return { ...perRow(result), html: await reportOn(result) };
-    },
+    run: async ({ rows, options, kept }) => ({
+      html: await reportOn(await restoreResult(kept as Uint8Array, rows(), options)),
+    }),
+  },
+  consensus: {
+    options: CLUSTER,
+    run: async ({ options, kept }) => ({
+      consensus: consensusReply(
+        await consensusOfKept(kept as KeptMembers, checkClusterOptions(options).saveConsensus || true),
+      ),
+    }),
   },
   report: { options: {}, run: async ({ stored }) => ({ html: await reportOn(JSON.parse(stored)) }) },
   addGpu: { options: {}, run: async () => (await import("./add-gpu.ts")).addGpu() },

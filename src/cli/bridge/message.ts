@@ -2,7 +2,7 @@
 // padded to a multiple of 8 bytes in all, and then arrays. In the JSON an array is { $array: type, offset, length },
 // with its offset in bytes from the end of the padding, also a multiple of 8.
 
-const TYPES = { f8: Float64Array, i4: Int32Array };
+const TYPES = { f8: Float64Array, i4: Int32Array, u1: Uint8Array };
 
 function padded(bytes: number): number {
   return 8 * Math.ceil(bytes / 8);

@@ -4,7 +4,7 @@
 import { CodedError, errorText, InputError, toText } from "../../core/messages.ts";
 import type { Control } from "../../core/progress.ts";
 import { print } from "../stdout.ts";
-import { CALLS } from "./calls.ts";
+import { CALLS, type Given } from "./calls.ts";
 import { fromLanguage, type Language, wordingOf } from "./languages.ts";
 import { decodeMessage, encodeMessage } from "./message.ts";
 import { receive, type SentTable } from "./table.ts";
@@ -12,12 +12,11 @@ import { receive, type SentTable } from "./table.ts";
 /** Milliseconds between two lines of progress. */
 const INTERVAL = 100;
 
-interface Request {
+interface Request extends Pick<Given, "stored" | "keeps" | "kept"> {
   call: string;
   language: Language;
   options?: Record<string, unknown> | null;
   table?: SentTable;
-  stored: string;
 }
 
 async function readRequest(): Promise<Request> {
@@ -29,7 +28,15 @@ async function readRequest(): Promise<Request> {
   return decodeMessage(bytes) as Request;
 }
 
-async function answer({ call, language, options: given, table, stored }: Request): Promise<object> {
+async function answer({
+  call,
+  language,
+  options: given,
+  table,
+  stored,
+  keeps,
+  kept,
+}: Request): Promise<object> {
   const wording = wordingOf(language);
   let next = 0;
   const onProgress: Control["onProgress"] = ({ stage, fraction, message }) => {
@@ -39,11 +46,11 @@ async function answer({ call, language, options: given, table, stored }: Request
   };
   try {
     const received = table && receive(table, given ?? {});
-    const options = fromLanguage(received?.options ?? {}, CALLS[call].options, language);
+    const options = fromLanguage(received?.options ?? given ?? {}, CALLS[call].options, language);
     const rows = () =>
       received?.rows({ ...options, fitted: call === "predict" ? JSON.parse(stored)?.recipe : undefined }) ??
       [];
-    return await CALLS[call].run({ rows, options: { ...options, onProgress }, stored, wording });
+    return await CALLS[call].run({ rows, options: { ...options, onProgress }, stored, keeps, kept, wording });
   } catch (error) {
     const code = error instanceof CodedError ? error.code : "uncoded";
     return { error: { text: errorText(error, wording), code, badInput: error instanceof InputError } };

@@ -1,8 +1,7 @@
 // The default method's members. All cluster the atoms, and so every row.
-import type { Backend } from "../../backend/backend.ts";
 import { runKMeans } from "../../clusterers/k-means.ts";
 import { asMembers } from "../../clusterers/leiden.ts";
-import { type AtomMembers, triangleAt } from "../../consensus/atoms.ts";
+import type { AtomMembers } from "../../consensus/atoms.ts";
 import { emptyPartitions, lookUp, pickLabels, rangeGroup } from "../../core/partition.ts";
 import type { Step } from "../../core/progress.ts";
 import { Random } from "../../core/random.ts";
@@ -13,7 +12,8 @@ import { inputRowsOf } from "../../model/input-rows.ts";
 import { RULES, TUNING } from "../../selection/tuning.ts";
 import { clustererOf } from "../clusterer.ts";
 import type { Job } from "../job.ts";
-import { type ConsensusMatrix, savedGroup } from "../pooled.ts";
+import type { Voters } from "../voters.ts";
+import type { Placed } from "./answers.ts";
 import type { Engine } from "./method.ts";
 
 /**
@@ -88,43 +88,19 @@ export async function startMembers(
   return { finish, seats, seatOf, ofAtoms: { drawn, leiden: await linking(step.silent()) } };
 }
 
-interface Saved {
-  members: Members;
-  seatOf: Uint32Array;
-  /** The atoms' consensus, and each of the table's rows' atom. */
-  together: Float64Array;
-  atomOf: Uint32Array;
-  outliers: number[];
-}
-
-/** What `saveConsensus` asks for, over the sample's rows. No member joins an outlier to another row. */
-export async function savedConsensus(
-  backend: Backend,
-  { table, sample, settings: { saveConsensus } }: Job,
-  { members, seatOf, together, atomOf, outliers }: Saved,
-  step: Step,
-): Promise<ConsensusMatrix | null> {
-  if (!saveConsensus) return null;
-  const size = seatOf.length;
-  const group = savedGroup(members.ks, saveConsensus);
-  const ofGroup =
-    saveConsensus !== true &&
-    (await backend.consensusMatrix(
-      pickLabels(members.partitions, group, seatOf),
-      rangeGroup(0, group.length),
-      step,
-    ));
-  const rows = sample ?? rangeGroup(0, table.rows);
-  const apart = new Set(outliers);
-  const own = Int32Array.from(rows, (row) => (apart.has(row) ? -1 : atomOf[row]));
-  const data = new Float64Array(own.length ** 2);
-  for (const [i, atom] of own.entries()) {
-    for (let j = 0; j < own.length && atom >= 0; j++)
-      if (own[j] >= 0)
-        data[i * own.length + j] = ofGroup
-          ? ofGroup[atom * size + own[j]]
-          : together[triangleAt(atom, own[j])];
-    data[i * own.length + i] = 1;
-  }
-  return { data, rows: own.length, columns: own.length, inputRows: inputRowsOf(table, rows) };
+/** The members' labels of the atoms, for the sample's rows. No member joins an outlier to another row. */
+export function votersOf(
+  { table, sample }: Job,
+  { partitions, ks }: Members,
+  seatOf: Uint32Array,
+  { atomOf, outliers, ofAtoms }: Placed,
+): Voters {
+  const [rows, apart] = [sample ?? rangeGroup(0, table.rows), new Set(outliers)];
+  return {
+    partitions: pickLabels(partitions, rangeGroup(0, ks.length), seatOf),
+    ks,
+    ofAtoms,
+    atomOf: Int32Array.from(rows, (row) => (apart.has(row) ? -1 : atomOf[row])),
+    inputRows: inputRowsOf(table, rows),
+  };
 }

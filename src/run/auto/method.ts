@@ -10,6 +10,7 @@ import { measureConsensus } from "../../consensus/measure.ts";
 import type { Step } from "../../core/progress.ts";
 import { shareMarkers } from "../../explain/markers.ts";
 import { findAtoms } from "../../graph/atoms.ts";
+import type { Answer } from "../../model/confidence.ts";
 import { Pool } from "../../runtime/pool.ts";
 import { joinScripts } from "../../runtime/tasks.ts";
 import { chooseAuto } from "../../selection/auto.ts";
@@ -19,9 +20,10 @@ import type { Found, Method } from "../found.ts";
 import { classesOf, type Job, withoutRows } from "../job.ts";
 import type { RunSettings } from "../options.ts";
 import { autoStages } from "../stages.ts";
-import { savedConsensus, startMembers } from "./members.ts";
+import { answerAt, confidencesOf } from "./answers.ts";
+import { startMembers, votersOf } from "./members.ts";
 import { checkRecorded, tiesOf } from "./recorded.ts";
-import { labelRows } from "./rows.ts";
+import { placeRows } from "./rows.ts";
 import { spaceOf } from "./space.ts";
 import { tasks } from "./tasks.ts";
 import script from "./worker.ts?script";
@@ -83,29 +85,36 @@ async function runAuto(engine: Engine, job: Job, whole: Step): Promise<Found> {
   }
 
   // Every row's labels and confidence.
-  const { levels, ...choice } = chooseAuto(found, structure, settings);
+  const choice = chooseAuto(found, structure, settings);
+  const { levels } = choice;
   const outliers = [...job.outliers, ...background].sort((a, b) => a - b);
-  const rows = await labelRows(backend, { job, space, atoms, ofAtoms, found, outliers }, stage("confidence"));
-  const ks = Array.from({ length: kMax - 1 }, (_, at) => at + 2);
+  const { placed, classifierOf } = await placeRows(
+    backend,
+    { job, space, atoms, ofAtoms, found, outliers },
+    stage("confidence"),
+  );
+  const answer = answerAt(placed, choice.k);
+  const cut = (own: number): Answer => (own === choice.k ? answer : answerAt(placed, own));
+  const levelAnswers = levels.map(cut);
   return {
     choice,
-    answer: rows.answerAt(choice.k),
-    levels: levels.map(rows.answerAt),
+    answer,
+    levels: levelAnswers,
     outliers,
     members,
     consensus,
     seats,
-    seatOf: (place) => seatOf[rows.atomOf[job.fitted[place]]],
+    seatOf: (place) => seatOf[placed.atomOf[job.fitted[place]]],
     covered: null,
-    cuts: () => ks.map(rows.labelsAt),
-    confidences: settings.confidenceByK ? ks.map(rows.confidenceAt) : null,
-    matrix: await savedConsensus(
-      backend,
-      job,
-      { members, seatOf, together, atomOf: rows.atomOf, outliers },
-      whole.silent(),
-    ),
-    classifier: () => rows.classifierAt(choice.k),
+    cuts: () =>
+      Array.from(
+        { length: kMax - 1 },
+        (_, at) => (levelAnswers[levels.indexOf(at + 2)] ?? cut(at + 2)).labels,
+      ),
+    confidences: settings.confidenceByK ? confidencesOf(placed, kMax) : null,
+    placed,
+    voters: () => votersOf(job, members, seatOf, placed),
+    classifier: () => classifierOf(answer),
   };
 }
 

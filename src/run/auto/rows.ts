@@ -5,26 +5,16 @@ import type { Backend } from "../../backend/backend.ts";
 import { type AtomMembers, clusterConsensus } from "../../consensus/atoms.ts";
 import { condition } from "../../core/condition.ts";
 import { pickRows } from "../../core/matrix.ts";
-import { once } from "../../core/once.ts";
-import {
-  type Labels,
-  labelsOfRows,
-  lookUp,
-  numberBySize,
-  rangeGroup,
-  sizesOf,
-  withoutOutliers,
-} from "../../core/partition.ts";
+import { labelsOfRows, lookUp, rangeGroup, sizesOf, withoutOutliers } from "../../core/partition.ts";
 import type { Step } from "../../core/progress.ts";
 import { type Atoms, nearestAtoms, settle } from "../../graph/atoms.ts";
-import { confidenceOf, rivalWeight } from "../../indices/confidence.ts";
 import { groupMeans, heldPoints, pickPoints } from "../../linalg/points.ts";
-import type { Answer } from "../../model/confidence.ts";
 import { type FittedClassifier, fitClassifier } from "../../model/fit.ts";
 import { rowsForCentres } from "../../model/kept-members.ts";
 import { cutAt, type Levels } from "../../selection/levels.ts";
 import { RULES } from "../../selection/tuning.ts";
 import type { Job } from "../job.ts";
+import type { AtomAnswer, Placed } from "./answers.ts";
 import type { Space } from "./space.ts";
 
 interface Clustered {
@@ -36,55 +26,12 @@ interface Clustered {
   outliers: number[];
 }
 
-/** Each function takes the k of a cut. */
 export interface Rows {
-  atomOf: Uint32Array;
-  labelsAt(k: number): Labels;
-  confidenceAt(k: number): Float32Array;
-  answerAt(k: number): Answer;
-  classifierAt(k: number): FittedClassifier;
+  placed: Placed;
+  classifierOf(answer: AtomAnswer): FittedClassifier;
 }
 
-/** Per atom, its consensus with its own cluster, and with the strongest of the others. */
-function ownAndRival(consensus: Float32Array, clusterOf: Labels, sizes: number[]): Float64Array[] {
-  const [owns, rivals] = [new Float64Array(clusterOf.length), new Float64Array(clusterOf.length)];
-  for (let atom = 0, at = 0; atom < clusterOf.length; atom++) {
-    const own = clusterOf[atom];
-    for (let cluster = 0; cluster < sizes.length; cluster++, at++) {
-      if (cluster === own) owns[atom] = consensus[at];
-      else if (consensus[at] > rivals[atom])
-        rivals[atom] = Math.max(rivals[atom], consensus[at] * rivalWeight(sizes[cluster], sizes[own]));
-    }
-  }
-  return [owns, rivals];
-}
-
-/** Per point, its confidence. An atom's points differ by their links: one into another cluster counts as that neighbour's consensus, reversed. */
-function judgePoints(
-  { starts, targets, weights }: Atoms["links"],
-  atomOf: Uint32Array,
-  clusterOf: Labels,
-  [owns, rivals]: Float64Array[],
-  consensus: Float32Array,
-): Float64Array {
-  const confidence = new Float64Array(atomOf.length);
-  const k = consensus.length / clusterOf.length;
-  for (let point = 0, link = 0; point < atomOf.length; point++) {
-    const label = clusterOf[atomOf[point]];
-    let kept = 0;
-    let lost = 0;
-    for (const end = starts[point + 1]; link < end; link++) {
-      const atom = atomOf[targets[link]];
-      const isWithin = clusterOf[atom] === label;
-      kept += weights[link] * (isWithin ? owns[atom] : consensus[atom * k + label]);
-      lost += weights[link] * (isWithin ? rivals[atom] : owns[atom]);
-    }
-    confidence[point] = confidenceOf(kept, lost);
-  }
-  return confidence;
-}
-
-export async function labelRows(backend: Backend, clustered: Clustered, step: Step): Promise<Rows> {
+export async function placeRows(backend: Backend, clustered: Clustered, step: Step): Promise<Rows> {
   const { job, space, atoms, ofAtoms, found, outliers } = clustered;
   const { table, fitted, data, conditioning } = job;
   const { pointOf, links, means, columns } = atoms;
@@ -112,45 +59,11 @@ export async function labelRows(backend: Backend, clustered: Clustered, step: St
     for (const [at, row] of others.entries()) atomOf[row] = nearest[at];
   }
 
-  const cut = (k: number) => {
-    const { labels, sizes } = numberBySize(labelsOfRows(cutAt(found, k), atomOf));
-    const clusterOf = new Uint16Array(atomSizes.length);
-    for (let row = 0; row < labels.length; row++) clusterOf[atomOf[row]] = labels[row];
-    return { labels, sizes, clusterOf };
-  };
-  const judge = ({ sizes, clusterOf }: ReturnType<typeof cut>): Float64Array => {
-    const confidence = new Float64Array(table.rows).fill(1);
-    if (sizes.length > 1) {
-      const consensus = clusterConsensus(ofAtoms, atomSizes, clusterOf, sizes.length);
-      const [owns, rivals] = ownAndRival(consensus, clusterOf, sizes);
-      for (const row of isGathered ? others : atomOf.keys())
-        confidence[row] = confidenceOf(owns[atomOf[row]], rivals[atomOf[row]]);
-      const ofPoints = isGathered && judgePoints(links, ofPoint, clusterOf, [owns, rivals], consensus);
-      for (let at = 0; ofPoints && at < fitted.length; at++) confidence[fitted[at]] = ofPoints[pointOf[at]];
-    }
-    for (const row of outliers) confidence[row] = 0;
-    return confidence;
-  };
-  /** Most callers want only the answer's confidence, so a level's is measured when it is asked for. */
-  const answerAt = (k: number): Answer => {
-    const own = cut(k);
-    const confidence = once(() => judge(own));
-    return {
-      labels: own.labels,
-      sizes: own.sizes,
-      get confidence() {
-        return confidence();
-      },
-    };
-  };
-  const answers = new Map<number, Answer>();
+  const hierarchy = { leaves: found.leaves, parents: found.parents };
+  const linked = isGathered ? { fitted, pointOf, links, ofPoint } : null;
   return {
-    atomOf,
-    labelsAt: (k) => (answers.get(k) ?? cut(k)).labels,
-    confidenceAt: (k) => Float32Array.from((answers.get(k) ?? answerAt(k)).confidence),
-    answerAt: (k) => answers.get(k) ?? (answers.set(k, answerAt(k)).get(k) as Answer),
-    classifierAt(asked) {
-      const { labels, sizes, clusterOf } = cut(asked);
+    placed: { hierarchy, ofAtoms, atomOf, atomSizes, outliers, linked },
+    classifierOf({ labels, sizes, clusterOf }) {
       const k = sizes.length;
       const all = clusterConsensus(ofAtoms, atomSizes, clusterOf, k);
       const kept = rowsForCentres(clusterOf, k, k > 1 ? undefined : 1);
