@@ -1,5 +1,7 @@
 import json
 import pickle
+import re
+import subprocess
 
 import anndata
 import numpy as np
@@ -10,6 +12,10 @@ from scipy import io, sparse
 import stablek
 
 GROUPS = np.repeat([0, 1, 2], 40)
+
+
+def payload_of(page):
+    return json.loads(re.search('id="payload">(.*?)</script>', page)[1])["result"]
 
 
 def assert_same(result, expected):
@@ -135,6 +141,30 @@ def test_the_report_shows_in_a_notebook_also_after_pickling(blobs, tmp_path):
         assert "3 clusters" in each.report()
         assert "<b>w" not in each.report()
         assert each._repr_html_().count("<") == 2
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "paper", "ensembles": 4, "sample": 300}])
+def test_the_report_is_the_commands_and_makes_no_second_run(checkout, tmp_path, monkeypatch, options):
+    rows = np.random.default_rng(1).normal(size=(1500, 4)) + 5 * np.repeat(np.eye(3, 4), 500, axis=0)
+    np.save(tmp_path / "rows.npy", rows)
+    flags = [str(part) for name, value in options.items() for part in (f"--{name}", value)]
+    subprocess.run(["node", checkout / "dist/cli.js", "run", "rows.npy", "--out", "out", *flags], cwd=tmp_path, check=True)
+    result = stablek.cluster(rows, **options)
+    assert result.confidence_by_k is None
+
+    printed = []
+    monkeypatch.setattr(stablek._engine, "_show_progress", lambda lines: printed.extend(lines) or "")
+    own, expected = (payload_of(page) for page in (result.report(), (tmp_path / "out/report.html").read_text()))
+    assert not any(b"members" in line or b"neighbours" in line for line in printed)
+    for part in ("cuts", "points", "members"):
+        assert own["views"][part] == expected["views"][part]
+    assert own["levels"] == expected["levels"]
+
+
+def test_the_report_on_rows_that_have_changed_has_no_figures_of_them(blobs):
+    result = stablek.cluster(blobs)
+    blobs[0, 0] += 1
+    assert payload_of(result.report())["views"] is None
 
 
 def test_validate_gives_what_the_command_gives(command, blobs, tmp_path):

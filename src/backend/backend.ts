@@ -25,7 +25,7 @@ export interface BackendInfo {
 
 export interface Backend {
   readonly info: BackendInfo;
-  /** What it has to warn of so far. */
+  /** What it has to say so far. */
   readonly messages: Message[];
   /** The product of the points and the weights, row by row. */
   project(rows: Points, weights: Weights, step: Step): Promise<Float32Array>;

@@ -89,7 +89,7 @@ function* stagesAt(divisor: number): Generator<Stage> {
   yield {
     stage: "neighbours",
     workload: near.workload,
-    run: (on, step) => on.neighbours(near.points, near.values, 46, step),
+    run: (on, step) => on.neighbours(near.points, near.values, 16, step),
   };
   yield kMeans("k-means, wide", blobs(less(9000), 128), less(120));
   yield kMeans("k-means, short and wide", blobs(less(900), 1200), less(900));
@@ -106,6 +106,12 @@ function* stagesAt(divisor: number): Generator<Stage> {
     workload,
     run: (on, step) => on.histograms(ran.get(on) as Partitions, thirds, step),
   };
+  const perK = Array.from({ length: members / 90 }, (_, at) => rangeGroup(90 * at, 90));
+  yield {
+    stage: "agreement",
+    workload,
+    run: (on, step) => on.meanAdjustedRand(ran.get(on) as Partitions, perK, step, true),
+  };
   yield { stage: "pooled tree", workload, run: (on, step) => on.trees(ran.get(on) as Partitions, all, step) };
   const rest = pointsOf(blobs(less(120_000), 16));
   const labeller = madeUpLabeller(rest.values, 16, CLUSTERS, 64);
@@ -116,7 +122,7 @@ function* stagesAt(divisor: number): Generator<Stage> {
   };
 }
 
-const STAGES = 8;
+const STAGES = 9;
 
 async function openTimed(): Promise<{ backend: Backend; stopwatch?: Stopwatch } | null> {
   const adapter = await findAdapter({ software: true }).catch(() => null);

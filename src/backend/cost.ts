@@ -1,4 +1,5 @@
-// What a job is likely to take, to within a factor of a few. Nothing here changes a result.
+// What a job is likely to take, to within a factor of a few.
+import { coreCount } from "#platform/threads";
 import type { Matrix } from "../core/matrix.ts";
 
 /** The size of a job. Ready-made partitions have no columns. */
@@ -22,18 +23,23 @@ export interface Workload {
 /** Seconds per unit of work on one 3 GHz core, for clustered data. */
 const CPU = {
   /** Per row, member, centre and column. */
-  kMeans: 3.2e-10,
+  kMeans: 2.2e-10,
   /** From a table of distances: per pair of rows and column to fill it, and per member, per pair or per row and centre. */
   pairwise: { table: 1.2e-10, pair: 1.2e-10, centre: 1e-8 },
   /** Per pair of rows and member. */
-  consensus: 4e-12,
+  consensus: 3.6e-12,
   /** Per linked or labelled row and column, and per projected cell. */
-  link: 6e-7,
-  label: 2.5e-7,
+  link: 3e-7,
+  label: 1.5e-7,
   project: 2e-9,
 };
-/** What a modest GPU is assumed to need: seconds to start and compile, and per row, member, centre and column. */
-const GPU = { start: 1, kMeans: 5e-12 };
+/**
+ * What a modest GPU is assumed to need: seconds to start and compile, per byte that crosses to it or back, and per row,
+ * member, centre and column. The other kernels take it as long as so many `cores`.
+ */
+const GPU = { start: 1, byte: 1e-9, kMeans: 5e-12, cores: 200 };
+/** The search for neighbours sends a row's values so many times, and so many bytes of its lists, probes and tiles. */
+const SEARCH = { sends: 8, bytes: 1000 };
 /** The table of squared distances is kept for at most this many rows: 64 MB a thread. */
 const PAIRWISE_ROWS = 4096;
 
@@ -53,19 +59,39 @@ function kMeansSeconds(workload: Workload, threads: number): number {
   return table * rows ** 2 * columns + (members * rows * (pair * rows + centre * kMax)) / threads;
 }
 
-/** The seconds that `threads` take over the work that a GPU could do instead. */
-export function cpuSeconds(workload: Workload, threads: number): number {
-  const { rows, columns, members, linked = 0, labelled = 0, projected = 0 } = workload;
-  const rest =
+/** On one core, the rest of the work that a GPU could do. */
+function otherSeconds({ rows, columns, members, linked = 0, labelled = 0, projected = 0 }: Workload): number {
+  return (
     CPU.consensus * rows ** 2 * members +
     (CPU.link * linked + CPU.label * labelled) * (columns + 4) +
-    CPU.project * projected;
-  return kMeansSeconds(workload, threads) + rest / threads;
+    CPU.project * projected
+  );
 }
 
-/** Whether a GPU would be done before `threads`, with their shortcuts. */
-export function repaysGpu(workload: Workload, threads: number): boolean {
-  const { rows, columns, members, kMax } = workload;
+/** The seconds that `threads` take over the work that a GPU could do instead. */
+export function cpuSeconds(workload: Workload, threads: number): number {
+  return kMeansSeconds(workload, threads) + otherSeconds(workload) / threads;
+}
+
+function gpuSeconds(workload: Workload): number {
+  const { rows, columns, members, kMax, linked = 0, labelled = 0, projected = 0 } = workload;
   const width = prefersPairwise(workload) && !workload.resamplesColumns ? rows / kMax : columns;
-  return GPU.start + GPU.kMeans * rows * members * kMax * width < cpuSeconds(workload, threads);
+  const bytes =
+    4 * (projected + columns * (rows + labelled + SEARCH.sends * linked)) +
+    SEARCH.bytes * linked +
+    rows * members;
+  return (
+    GPU.start +
+    GPU.byte * bytes +
+    GPU.kMeans * rows * members * kMax * width +
+    otherSeconds(workload) / GPU.cores
+  );
+}
+
+/**
+ * Whether a GPU would be done before the machine's `cores`, with their shortcuts. The back ends round differently, so the
+ * option `threads` has no say.
+ */
+export function repaysGpu(workload: Workload, cores = coreCount()): boolean {
+  return gpuSeconds(workload) < cpuSeconds(workload, cores);
 }

@@ -1,5 +1,4 @@
-import { coreCount } from "#platform/threads";
-import { gpuError } from "../core/messages.ts";
+import { gpuError, type Message, note, warning } from "../core/messages.ts";
 import type { Options } from "../options/sets.ts";
 import { type HARDWARE, option } from "../options/table.ts";
 import type { Backend } from "./backend.ts";
@@ -8,21 +7,10 @@ import { Cpu, cpuPool } from "./cpu/cpu.ts";
 import type { CpuPool } from "./cpu/tasks.ts";
 import { type Threads, workersFor } from "./cpu/workers.ts";
 
-/** The WebGPU back end. Unless it was `asked` for, it is null on a software adapter, and falls back on the CPU. */
-async function openGpu(pool: CpuPool, asked: boolean): Promise<Backend | null> {
-  const [{ findAdapter }, { describeAdapter }] = await Promise.all([
-    import("#platform/gpu"),
-    import("./describe-adapter.ts"),
-  ]);
-  const adapter = await findAdapter({ software: asked });
-  if (!asked && describeAdapter(adapter).software) return null;
-  return (await import("./webgpu/webgpu.ts")).openWebGpu(adapter, pool, !asked);
-}
-
 type Hardware = Options<typeof HARDWARE>;
 
-function wantsGpu(workload: Workload, { backend = "auto", threads = coreCount() }: Hardware): boolean {
-  return backend === "webgpu" || (backend === "auto" && repaysGpu(workload, threads));
+function wantsGpu(workload: Workload, { backend = "auto" }: Hardware): boolean {
+  return backend === "webgpu" || (backend === "auto" && repaysGpu(workload));
 }
 
 /** The threads for a back end. A device must be kept fed, so this thread then takes no tasks if workers can. */
@@ -31,6 +19,47 @@ export function threadsFor(workload: Workload, hardware: Hardware): Threads {
   return joins && workers > 0 && wantsGpu(workload, hardware)
     ? { workers: workers + 1, joins: false }
     : { workers, joins };
+}
+
+async function openAsked(pool: CpuPool): Promise<Backend> {
+  try {
+    const adapter = await (await import("#platform/gpu")).findAdapter({ software: true });
+    return await (await import("./webgpu/webgpu.ts")).openWebGpu(adapter, pool, false);
+  } catch (error) {
+    const { message, advice = [] } = error as Error & { advice?: string[] };
+    pool.dispose();
+    throw gpuError`WebGPU is not available: ${[`${message}.`, ...advice].join(" ")} Use
+      ${option("backend", "cpu")}, or run "stablek doctor" for help.`;
+  }
+}
+
+/** GPU hardware, which falls back on the CPU; or else the CPU, which says why if the machine has a GPU. */
+async function openUnasked(pool: CpuPool): Promise<Backend> {
+  const [{ expectsGpu, findAdapter }, { describeAdapter }] = await Promise.all([
+    import("#platform/gpu"),
+    import("./describe-adapter.ts"),
+  ]);
+  const onCpu = (said: Message | false): Backend => {
+    const cpu = new Cpu(pool);
+    if (said) cpu.messages.push(said);
+    return cpu;
+  };
+  const passOver = (cause: string): Backend =>
+    onCpu(
+      expectsGpu() &&
+        note`Running on the CPU, as this machine's GPU cannot be used: ${cause}. "stablek doctor" says more.`,
+    );
+  const adapter = await findAdapter({ software: false }).catch(({ message }: Error) => message);
+  if (typeof adapter === "string") return passOver(adapter);
+  const { software, adapter: name } = describeAdapter(adapter);
+  if (software) return passOver(`the drivers offer only a software adapter, ${name}`);
+  return (await import("./webgpu/webgpu.ts"))
+    .openWebGpu(adapter, pool, true)
+    .catch(({ message }: Error) =>
+      onCpu(
+        warning("gpu-failed")`The GPU, ${name}, did not open (${message}), so the run was made on the CPU.`,
+      ),
+    );
 }
 
 /**
@@ -42,15 +71,6 @@ export async function openBackend(
   hardware: Hardware,
   pool: CpuPool = cpuPool(threadsFor(workload, hardware)),
 ): Promise<Backend> {
-  const { backend = "auto" } = hardware;
-  const unavailable = ({ message, advice = [] }: Error & { advice?: string[] }): null => {
-    if (backend === "auto") return null;
-    pool.dispose();
-    throw gpuError`WebGPU is not available: ${[`${message}.`, ...advice].join(" ")} Use
-      ${option("backend", "cpu")}, or run "stablek doctor" for help.`;
-  };
-  return (
-    (wantsGpu(workload, hardware) && (await openGpu(pool, backend === "webgpu").catch(unavailable))) ||
-    new Cpu(pool)
-  );
+  if (!wantsGpu(workload, hardware)) return new Cpu(pool);
+  return (hardware.backend === "webgpu" ? openAsked : openUnasked)(pool);
 }

@@ -1,19 +1,20 @@
 // Among thousands of features, few can be markers. A histogram per cluster bounds each AUC in one pass, so that only
 // the features that might be listed have to be ranked.
-import type { Labels } from "../core/partition.ts";
+
+import { type Labels, sizesOf } from "../core/partition.ts";
 import { sortedValues } from "../linalg/statistics.ts";
+import type { SparseFeatures } from "../prepare/sparse/features.ts";
 import type { Table } from "../prepare/table.ts";
-import { type Labelled, labelledOriginals } from "./originals.ts";
+import { originalsOf } from "./originals.ts";
 
 const BINS = 512;
 /** Room for rounding, so that no tie is lost. */
 const SLACK = 1e-9;
 
 /** At `label · BINS + bin`, how many values there are. Bin 0 holds the least value alone, as most counts are zero. */
-function fillHistograms({ values, labels, zeros }: Labelled, counts: Uint32Array): void {
-  const hasZeros = zeros.some(Boolean);
-  let least = hasZeros ? 0 : Number.POSITIVE_INFINITY;
-  let most = hasZeros ? 0 : Number.NEGATIVE_INFINITY;
+function fillHistograms(values: Float64Array, labels: Labels, counts: Uint32Array): void {
+  let least = Number.POSITIVE_INFINITY;
+  let most = Number.NEGATIVE_INFINITY;
   for (let row = 0; row < values.length; row++) {
     if (values[row] < least) least = values[row];
     if (values[row] > most) most = values[row];
@@ -21,12 +22,39 @@ function fillHistograms({ values, labels, zeros }: Labelled, counts: Uint32Array
   const scale = Math.min((BINS - 2) / (most - least), Number.MAX_VALUE) || 0;
   for (let row = 0; row < values.length; row++) {
     const value = values[row];
-    if (labels[row] >= zeros.length) continue;
+    if (labels[row] * BINS >= counts.length) continue;
     if (value > least) counts[labels[row] * BINS + 1 + (((value - least) * scale) | 0)]++;
     else if (value === least) counts[labels[row] * BINS]++;
   }
-  // Features that stay sparse are never negative.
-  for (let label = 0; label < zeros.length; label++) counts[label * BINS] += zeros[label];
+}
+
+/** The same for a sparse feature, in one pass. Any bins give true bounds, so they are laid over its first values alone. */
+function fillSparse(
+  { bands, factors }: SparseFeatures,
+  feature: number,
+  labels: Labels,
+  sizes: number[],
+  counts: Uint32Array,
+): void {
+  let scale = 0;
+  for (const { first, starts, rowOf, values } of bands) {
+    const end = starts[feature + 1];
+    let most = 0;
+    for (let at = starts[feature]; scale === 0 && at < end; at++)
+      most = Math.max(most, values[at] * (factors?.[first + rowOf[at]] ?? 1));
+    if (most > 0) scale = Math.min((BINS - 2) / most, Number.MAX_VALUE);
+    for (let at = starts[feature]; at < end; at++) {
+      const row = first + rowOf[at];
+      const place = (factors ? values[at] * factors[row] : values[at]) * scale;
+      if (labels[row] * BINS < counts.length)
+        counts[labels[row] * BINS + 1 + (place < BINS - 2 ? place | 0 : BINS - 2)]++;
+    }
+  }
+  for (let label = 0; label * BINS < counts.length; label++) {
+    let zeros = sizes[label] ?? 0;
+    for (let bin = 1; bin < BINS; bin++) zeros -= counts[label * BINS + bin];
+    counts[label * BINS] = zeros;
+  }
 }
 
 /** Adds each cluster's least and greatest possible AUC to its `bounds`; NaN where it has none. */
@@ -61,8 +89,13 @@ export function screenFeatures(
 ): Set<number> {
   const bounds = Array.from({ length: k }, () => ({ lows: [] as number[], highs: [] as number[] }));
   const counts = new Uint32Array(k * BINS);
-  for (const feature of labelledOriginals(table, labels, k)) {
-    fillHistograms(feature, counts.fill(0));
+  const [{ sparse }, sizes] = [table, sizesOf(labels)];
+  for (let feature = 0; sparse && feature < (table.unreduced ?? table).columns; feature++) {
+    fillSparse(sparse, feature, labels, sizes, counts.fill(0));
+    addBounds(counts, bounds);
+  }
+  for (const { values } of sparse ? [] : originalsOf(table)) {
+    fillHistograms(values, labels, counts.fill(0));
     addBounds(counts, bounds);
   }
   const kept = new Set<number>();

@@ -1,6 +1,5 @@
 import { openFolder } from "#platform/folder";
 import { openSlurm } from "#platform/slurm";
-import { coreCount } from "#platform/threads";
 import { repaysGpu } from "../backend/cost.ts";
 import { count } from "../core/format.ts";
 import type { Message } from "../core/messages.ts";
@@ -55,10 +54,7 @@ async function runHere(
   const missing = [...outcomes.keys()].filter((run) => !outcomes[run]);
   let { backend } = hardware;
   // The first run settles the back end for all, so one that would look for a GPU goes first.
-  const large =
-    backend === "auto"
-      ? missing.findIndex((run) => repaysGpu(jobs[run], hardware.threads ?? coreCount()))
-      : -1;
+  const large = backend === "auto" ? missing.findIndex((run) => repaysGpu(jobs[run])) : -1;
   if (large > 0) missing.unshift(...missing.splice(large, 1));
   const total = missing.reduce((sum, run) => sum + costs[run], 0);
   let spent = 0;

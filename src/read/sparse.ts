@@ -18,6 +18,8 @@ export interface Sparse {
   rowOf: Indices;
   columnOf: Indices;
   values: Float32Array | Float64Array;
+  /** If the file says that the entries go row by row: where each row's begin, and where the last end. */
+  starts?: Uint32Array;
 }
 
 export type Entries = Omit<Sparse, "names">;

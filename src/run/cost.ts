@@ -60,7 +60,7 @@ function estimateSeconds(size: Size, settings: RunSettings): number {
   const pairwise = (KINDS[settings.clusterer].pairwise?.seconds ?? 0) * rows * rows * members;
   const splitting =
     settings.linkage === "spectral" ? (SECONDS.spectral * rows * members) / Math.min(2, threads) : 0;
-  return splitting + (dense + pairwise) / denseLanes(rows, threads) + (method === "auto" ? 1.2 : 1) * rest;
+  return splitting + (dense + pairwise) / denseLanes(rows, threads) + (method === "auto" ? 3 : 1) * rest;
 }
 
 function formatBytes(bytes: number): string {

@@ -36,7 +36,7 @@ interface Entry {
 }
 
 /**
- * Runs tasks on workers that share no memory, so it needs no cross-origin isolation. Batches that are given at once
+ * Runs tasks on workers that need share no memory, so a page needs no cross-origin isolation. Batches that are given at once
  * are started in turn, so no thread is idle while one of them ends. Cancelling a batch stops the workers at once, and
  * with them the pool.
  */

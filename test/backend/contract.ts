@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { NONE, toCells } from "../../src/backend/cells.ts";
+import { NONE, oneCell, toCells } from "../../src/backend/cells.ts";
 import { Cpu } from "../../src/backend/cpu/cpu.ts";
 import { madeUpLabeller } from "../../src/backend/made-up.ts";
 import { cutTree } from "../../src/consensus/cut.ts";
@@ -254,6 +254,29 @@ export function backendContract(backend) {
         },
       ),
       { numRuns: 15 },
+    ));
+
+  test("in a long cell of any scale, with far points and rows, no near point is passed over", () =>
+    fc.assert(
+      fc.asyncProperty(
+        fc.nat(),
+        fc.constantFrom(2, 50),
+        fc.constantFrom(1, 2 ** -40, 2 ** 30),
+        async (seed, columns, unit) => {
+          const random = new Random(seed, "scales");
+          const points = new Float32Array(700 * columns).map(() => random.normal() * unit);
+          for (const gap of [1e2, 1e4]) points[random.integer(0, points.length - 1)] = gap * unit;
+          const rows = points.slice(0, 41 * columns).map((value, at) => value * (at < columns ? 1e3 : 1.5));
+          const search = { ...oneCell(700, 41), rows, points, columns, count: 9 };
+          const { distances } = await backend().searchCells(search, step);
+          const expected = split(rows, columns).flatMap((row) =>
+            ranked(row, split(points, columns)).slice(0, 9),
+          );
+          for (const [at, [, distance]] of expected.entries())
+            expect(distances[at] / distance).toBeCloseTo(1, 5);
+        },
+      ),
+      { numRuns: 10, seed: 1 },
     ));
 
   test("projections equal the naive products", () =>

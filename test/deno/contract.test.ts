@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { rolldown } from "rolldown";
 import { afterAll } from "vitest";
 import { embed } from "../../scripts/plugins.mjs";
+import { Step } from "../../src/core/progress.ts";
 import { backendContract } from "../backend/contract.ts";
 import { root } from "../support/command.ts";
 import { decode, encode } from "./wire.ts";
@@ -25,8 +26,9 @@ const deno = spawn(process.env.STABLEK_DENO, ["run", "--no-config", "--unstable-
 const replies = createInterface({ input: deno.stdout })[Symbol.asyncIterator]();
 afterAll(() => deno.stdin.end());
 
-/** Points and plans hold functions, so they cross as what those give. */
+/** Points and plans hold functions, so they cross as what those give. A step is made anew there. */
 function flatten(value) {
+  if (value instanceof Step) return { isStep: true };
   if (value?.slice && value.columns) return { held: value.slice(0, value.rows), columns: value.columns };
   return value?.[0]?.member
     ? value.map((plan) => ({ ...plan, drawn: Array.from(plan.ks, (_, at) => plan.member(at)) }))
@@ -34,7 +36,7 @@ function flatten(value) {
 }
 
 async function call(method, args) {
-  deno.stdin.write(encode({ method, args: args.slice(0, -1).map(flatten) }));
+  deno.stdin.write(encode({ method, args: args.map(flatten) }));
   const { value: line, done } = await replies.next();
   if (done) throw new Error("Deno has stopped.");
   const { value, error } = decode(line);
@@ -50,6 +52,7 @@ const METHODS = [
   "kMeans",
   "trees",
   "histograms",
+  "meanAdjustedRand",
   "consensusMatrix",
 ];
 const remote = Object.fromEntries(METHODS.map((method) => [method, (...args) => call(method, args)]));

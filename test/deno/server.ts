@@ -13,15 +13,16 @@ const adapter = await navigator.gpu.requestAdapter();
 const info = describeAdapter(adapter);
 const backend = new WebGpu(info, new Gpu(await requestDevice(adapter), info.software, { cpuLeaves: 0 }));
 
-/** Undoes what `contract.test.ts` does to points and plans. */
+/** Undoes what `contract.test.ts` does to points, plans and steps. */
 function revive(value) {
+  if (value?.isStep) return new Step();
   if (value?.held) return heldPoints(value.held, value.columns);
   return value?.[0]?.drawn ? value.map((plan) => ({ ...plan, member: (at) => plan.drawn[at] })) : value;
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { method, args } = decode(line);
-  const reply = await backend[method](...args.map(revive), new Step()).then(
+  const reply = await backend[method](...args.map(revive)).then(
     (value) => ({ value }),
     (error) => ({ error: error.message }),
   );

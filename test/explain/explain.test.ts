@@ -105,21 +105,28 @@ test("rank sums equal those from comparing every two values", () => {
     fc.integer({ min: 0, max: 3 }),
     fc.double({ min: 0, max: 1e-320 }),
   );
+  const anyZeros = fc.array(fc.constantFrom(0, 0, 1, 20), { minLength: 3, maxLength: 3 });
   fc.assert(
-    fc.property(fc.array(fc.tuple(value, fc.nat(3)), { maxLength: 200, size: "max" }), (cells) => {
-      const ranks = new RankSums(cells.length, 3);
-      ranks.rank(
-        Float64Array.from(cells, ([own]) => own),
-        Uint16Array.from(cells, ([, group]) => group),
-      );
-      const counted = cells.filter(([own, group]) => group < 3 && !Number.isNaN(own));
-      const rankOf = (own) =>
-        counted.reduce((rank, [other]) => rank + (other < own ? 1 : other === own ? 0.5 : 0), 0.5);
-      const sums = [0, 1, 2].map((at) =>
-        counted.reduce((sum, [own, group]) => sum + (group === at ? rankOf(own) : 0), 0),
-      );
-      expect([...ranks.sums]).toEqual(sums);
-    }),
+    fc.property(
+      fc.array(fc.tuple(value, fc.nat(3)), { maxLength: 200, size: "max" }),
+      anyZeros,
+      (cells, zeros) => {
+        const ranks = new RankSums(cells.length, 3);
+        ranks.rank(
+          Float64Array.from(cells, ([own]) => own),
+          Uint16Array.from(cells, ([, group]) => group),
+          Float64Array.from(zeros),
+        );
+        const all = [...cells, ...zeros.flatMap((count, group) => Array(count).fill([0, group]))];
+        const counted = all.filter(([own, group]) => group < 3 && !Number.isNaN(own));
+        const rankOf = (own) =>
+          counted.reduce((rank, [other]) => rank + (other < own ? 1 : other === own ? 0.5 : 0), 0.5);
+        const sums = [0, 1, 2].map((at) =>
+          counted.reduce((sum, [own, group]) => sum + (group === at ? rankOf(own) : 0), 0),
+        );
+        expect([...ranks.sums]).toEqual(sums);
+      },
+    ),
     { numRuns: 300 },
   );
 });
@@ -239,5 +246,14 @@ test("a bootstrap of very few rows gives figures, and a consensus that cannot be
   expectRefusal(["run", IRIS, "--save-consensus"], /needs --out/);
   await expect(cluster(threeBlobs(10_001).rows, { method: "paper", saveConsensus: true })).rejects.toThrow(
     /10,000 rows/,
+  );
+});
+
+test("a long table's markers are the same on the workers as on one thread", async () => {
+  const { rows } = threeBlobs(30_000, { columns: 3 });
+  const { clusters, labels, details } = await cluster(rows, { ...QUICK, threads: 2 });
+  expect(clusters.map(({ markers }) => markers.length)).toEqual([3, 3, 3]);
+  expect(clusters.map(({ markers }) => markers)).toEqual(
+    findMarkers(details.table, Uint16Array.from(labels), 3),
   );
 });

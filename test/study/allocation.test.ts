@@ -20,7 +20,8 @@ function devices(names) {
 const cuda = (gpus) => ({ SLURM_JOB_ID: "7", CUDA_VISIBLE_DEVICES: gpus });
 
 test.each([
-  ["outside a job", { CUDA_VISIBLE_DEVICES: "1" }, "nvidia0 nvidia1"],
+  ["outside a job", {}, "nvidia0 nvidia1"],
+  ["where a variable allows them all", { CUDA_VISIBLE_DEVICES: "1,0" }, "nvidia0 nvidia1"],
   ["with a node's only GPU", cuda("0"), "nvidia0 nvidiactl dri/renderD128"],
   ["with all of a node's", cuda("0,1"), "nvidia0 nvidia1"],
   ["where the others are hidden", cuda("0"), "nvidia0! nvidia1 dri/renderD128 dri/renderD129"],
@@ -42,6 +43,15 @@ test.each([
   ],
 ])("a job that was given %s is refused", (_, env, names, share) => {
   expect(() => checkAllocation(env, devices(names))).toThrow(share);
+});
+
+test.each([
+  ["1", "CUDA_VISIBLE_DEVICES=1 allows 1 of the 2"],
+  ["", "CUDA_VISIBLE_DEVICES= allows 0 of the 2"],
+  ["-1", "allows 0 of the 2"],
+  ["MIG-4b5c", "MIG slice, and NVIDIA gives those no Vulkan"],
+])("outside a job, CUDA_VISIBLE_DEVICES=%s is obeyed", (gpus, said) => {
+  expect(() => checkAllocation({ CUDA_VISIBLE_DEVICES: gpus }, devices("nvidia0 nvidia1"))).toThrow(said);
 });
 
 test("in such a job the command refuses WebGPU, and by default takes the CPU", () => {

@@ -1,10 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { repaysGpu } from "../../src/backend/cost.ts";
 import { openBackend } from "../../src/backend/select.ts";
+import { toText } from "../../src/core/messages.ts";
 import { ModuleError } from "../../src/platform/node/dawn.ts";
+import * as platform from "../../src/platform/node/gpu.ts";
 import { root, scratch, stablek } from "../support/command.ts";
 
 const small = { rows: 150, columns: 4, members: 2500, kMax: 20 };
@@ -45,15 +47,90 @@ describe("choosing a back end", () => {
     expect(repaysGpu(workload, cores)).toBe(looks);
   });
 
-  test("a run that succeeds prints nothing of the drivers'", () => {
-    // The loader complains of the first driver, and goes on with the second.
-    const drivers = [join(scratch(), "missing.json"), process.env.VK_ICD_FILENAMES].filter(Boolean).join(":");
-    const { status, stderr } = stablek(
-      [...iris, "--backend", "webgpu"],
-      withDriver(process.env.VK_ICD_FILENAMES && drivers),
-    );
-    expect(status).toBe(0);
-    expect(stderr).toBe(stablek([...iris, "--backend", "cpu"]).stderr);
+  test("the rows that cross to a GPU count against it", () => {
+    expect(repaysGpu({ ...small, members: 0, projected: 2e9 }, 2)).toBe(false);
+    expect(repaysGpu({ ...small, columns: 50, linked: 1e6 }, 2)).toBe(true);
+    expect(repaysGpu({ ...small, columns: 50, linked: 1e6 }, 64)).toBe(false);
+  });
+
+  describe("on hardware", () => {
+    /** Passes the test's adapter off as a GPU, with these parts replaced. */
+    async function withGpu(parts, use) {
+      const found = await platform.findAdapter({ software: true });
+      const { limits, features } = found;
+      const requestDevice = (wanted) => found.requestDevice(wanted);
+      const adapter = { info: { description: "A card" }, limits, features, requestDevice, ...parts(found) };
+      const spy = vi.spyOn(platform, "findAdapter").mockResolvedValue(adapter);
+      try {
+        await use();
+      } finally {
+        spy.mockRestore();
+      }
+    }
+    async function opened(workload, hardware) {
+      const backend = await openBackend(workload, hardware);
+      await backend.dispose();
+      return { name: backend.info.name, said: backend.messages.map((each) => [each.code, toText(each)]) };
+    }
+
+    test("auto warns of a GPU that does not open", () =>
+      withGpu(
+        () => ({ requestDevice: () => Promise.reject(new Error("no memory")) }),
+        async () =>
+          expect(await opened(large, {})).toEqual({
+            name: "cpu",
+            said: [["gpu-failed", expect.stringMatching(/A card, did not open \(no memory\)/)]],
+          }),
+      ));
+
+    test("a GPU opens that offers buffers of 2^64 bytes", () =>
+      withGpu(
+        (found) => ({
+          limits: {
+            maxBufferSize: 2 ** 64,
+            maxStorageBufferBindingSize: found.limits.maxStorageBufferBindingSize,
+          },
+        }),
+        async () => expect(await opened(large, {})).toEqual({ name: "webgpu", said: [] }),
+      ));
+
+    test("the threads have no say in the back end", async () => {
+      const workload = { ...large, rows: 10_000 };
+      expect(repaysGpu(workload, 1)).not.toBe(repaysGpu(workload, 1024));
+      for (const threads of [1, 1024]) {
+        const expected = repaysGpu(workload) ? "webgpu" : "cpu";
+        await withGpu(
+          () => ({}),
+          async () => expect((await opened(workload, { threads })).name).toBe(expected),
+        );
+      }
+    });
+
+    test("auto says why it passes over a GPU that was named, and is silent where all are hidden", async () => {
+      vi.stubEnv("CUDA_VISIBLE_DEVICES", "MIG-4b5c");
+      const named = await opened(large, {});
+      vi.stubEnv("CUDA_VISIBLE_DEVICES", "");
+      const [hidden, cause] = [
+        await opened(large, {}),
+        await platform.findAdapter({ software: false }).catch(String),
+      ];
+      vi.unstubAllEnvs();
+      expect(named).toEqual({
+        name: "cpu",
+        said: [[undefined, expect.stringMatching(/cannot be used.*MIG/)]],
+      });
+      expect(hidden).toEqual({ name: "cpu", said: [] });
+      expect(cause).toContain("hides every GPU");
+    });
+  });
+
+  test("STABLEK_ADAPTER chooses an adapter by its name, and a wrong one lists them", () => {
+    const doctor = (name) =>
+      JSON.parse(stablek(["doctor", "--json"], { env: { ...process.env, STABLEK_ADAPTER: name } }).stdout);
+    const { adapter, problem } = doctor("No such card");
+    expect(adapter).toBeNull();
+    const [, name] = /names no adapter.*name: '([^']+)'/.exec(problem);
+    expect(doctor(name).selfTest).toBe("passed");
   });
 
   test("auto takes an adapter only if it is hardware, and webgpu takes any", async () => {
@@ -104,7 +181,7 @@ describe("doctor", () => {
     expect(status).toBe(0);
     expect(findings).toMatchObject({ adapter: null, selfTest: null });
     expect(findings.problem).toContain("VK_ICD_FILENAMES");
-    expect(findings.advice.join()).toContain("Vulkan");
+    expect(findings.advice.join()).toMatch(/Vulkan.*MIG/);
   });
 
   test("says so when the optional package did not load", () => {

@@ -41,6 +41,18 @@ test_that("every k has its labels and its consensus matrix", {
   expect_error(consensus_matrix(fit, 7), "`k`")
 })
 
+test_that("a consensus matrix is the run's own, and needs no second run", {
+  for (options in list(list(), list(method = "paper", resample = 0.8, ensembles = 4), list(sample = 60))) {
+    for (k in list(NULL, 3)) {
+      saved <- do.call(stablek, c(list(blobs, k_max = 5, save_consensus = if (is.null(k)) TRUE else k), options))
+      without_rows <- replace(saved, "request", list(NULL))
+      expect_identical(consensus_matrix(without_rows, k), saved$consensus)
+    }
+  }
+  without_members <- replace(fit, "members", list(NULL))
+  expect_identical(consensus_matrix(without_members, 3), consensus_matrix(fit, 3))
+})
+
 test_that("levels have a column each, and one above k_max still has its figures", {
   rows <- unname(rbind(blobs, sweep(blobs[-1, ], 2, c(0, 0, 0, 80), "+")))
   nested <- suppressWarnings(stablek(rows, prepare = "none", k = 6))

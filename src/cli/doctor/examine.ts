@@ -34,6 +34,7 @@ export interface Diagnosis {
 const LINUX_ADVICE = [
   "Install the Vulkan loader (Debian, Ubuntu: apt install libvulkan1) and your GPU's Vulkan driver.",
   "NVIDIA's own driver includes one; in a container, set NVIDIA_DRIVER_CAPABILITIES=all.",
+  "A MIG slice of an NVIDIA GPU has no Vulkan: it takes a whole GPU, with MIG off (see nvidia-smi -L).",
   "For AMD and Intel it is Mesa (mesa-vulkan-drivers), and you must be allowed to open /dev/dri/renderD*.",
   "VK_ICD_FILENAMES, if set, hides every other driver. On a cluster, run this on a GPU node.",
 ];

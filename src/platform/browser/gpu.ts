@@ -7,6 +7,11 @@ export async function findAdapter(_wanted: { software: boolean }): Promise<GPUAd
   return adapter;
 }
 
+/** A page sees no sign of a GPU but its adapter. */
+export function expectsGpu(): boolean {
+  return false;
+}
+
 /** Waits for a software adapter. Browsers leave it the cores without being asked. */
 export function waitIdly<T>(work: Promise<T>): Promise<T> {
   return work;

@@ -53,7 +53,7 @@ export class ModuleError extends Error {
 }
 
 /** Loads an optional module by a name in a variable, which leaves bundlers nothing to follow. */
-export function importOptional<Module>(name: string): Promise<Module> {
+function importOptional<Module>(name: string): Promise<Module> {
   return import(/* @vite-ignore */ /* webpackIgnore: true */ name);
 }
 

@@ -1,5 +1,4 @@
-import { checkAllocation } from "./allocation.ts";
-import { catchChatter } from "./chatter.ts";
+import { checkAllocation, countInReach, givenGpus, hidingAll } from "./allocation.ts";
 import { loadDawn } from "./dawn.ts";
 import { chosenDriver, findSwiftShader, hasVulkanDriver } from "./vulkan.ts";
 
@@ -8,46 +7,61 @@ const LONGEST_NAP = 1;
 
 const onLinux = process.platform === "linux";
 
-/** Dawn's entry points, by driver. The process aborts if one is collected; holding one keeps no handle open. */
+/** Dawn's entry points, by driver and model. The process aborts if one is collected; holding one keeps no handle open. */
 const entryPoints = new Map<string, GPU>();
 
 /** The search in progress. Searches take turns, because one may change the environment. */
 let searching: Promise<unknown> = Promise.resolve();
 
-async function request(driver: string, chatter: string[]): Promise<GPUAdapter | null> {
+async function request(driver: string): Promise<GPUAdapter | null> {
   const { create } = await loadDawn();
-  return catchChatter(() => {
-    // Dawn's other Linux back end, OpenGL, cuts long loops short on some drivers without an error.
-    const gpu = entryPoints.get(driver) ?? create(onLinux ? ["backend=vulkan"] : []);
-    entryPoints.set(driver, gpu);
-    return gpu.requestAdapter({ powerPreference: "high-performance" });
-  }, chatter);
+  const model = process.env.STABLEK_ADAPTER;
+  // Dawn's other Linux back end, OpenGL, cuts long loops short on some drivers without an error.
+  const flags = [...(onLinux ? ["backend=vulkan"] : []), ...(model ? [`adapter=${model}`] : [])];
+  const key = [driver, ...flags].join(" ");
+  const gpu = entryPoints.get(key) ?? create(flags);
+  entryPoints.set(key, gpu);
+  try {
+    return await gpu.requestAdapter({ powerPreference: "high-performance" });
+  } catch (cause) {
+    // Dawn lists the adapters that there are.
+    if (!model) throw cause;
+    throw new Error(
+      `STABLEK_ADAPTER=${model} names no adapter (${(cause as Error).message.trim().replace(/\s+/g, " ")})`,
+      { cause },
+    );
+  }
 }
 
-async function requestFrom(manifest: string, chatter: string[]): Promise<GPUAdapter | null> {
+async function requestFrom(manifest: string): Promise<GPUAdapter | null> {
   process.env.VK_ICD_FILENAMES = manifest;
   try {
-    return await request(manifest, chatter);
+    return await request(manifest);
   } finally {
     delete process.env.VK_ICD_FILENAMES;
   }
 }
 
 async function search(software: boolean): Promise<GPUAdapter> {
+  const hiding = hidingAll();
+  // On Linux, a software adapter may still be asked for where no GPU is in reach.
+  if (hiding && !(software && onLinux)) throw new Error(`${hiding} hides every GPU`);
   checkAllocation();
   if (software) await loadDawn();
   const installed = !onLinux || hasVulkanDriver();
-  const chatter: string[] = [];
-  let adapter = installed ? await request("system", chatter) : null;
+  let adapter = installed ? await request("system") : null;
   const chosen = chosenDriver();
   const swiftShader = software && onLinux && !chosen && findSwiftShader();
-  if (!adapter && swiftShader) adapter = await requestFrom(swiftShader, chatter);
+  if (!adapter && swiftShader) adapter = await requestFrom(swiftShader);
   if (adapter) return adapter;
-  // Where an adapter was asked for, the drivers' remarks may say why there is none.
-  if (software) process.stderr.write(chatter.join(""));
   if (chosen) throw new Error(`${chosen} gives no WebGPU adapter`);
   if (swiftShader) throw new Error("SwiftShader gives no adapter, so the Vulkan loader may be missing");
   throw new Error(installed ? "no driver gives a WebGPU adapter" : "no Vulkan driver is installed");
+}
+
+/** Whether there are signs of a GPU that the user expects to be used. */
+export function expectsGpu(): boolean {
+  return !hidingAll() && Boolean(process.env.STABLEK_ADAPTER || givenGpus().length > 0 || countInReach() > 0);
 }
 
 /**

@@ -61,8 +61,9 @@ function arePlain(values: Sparse["values"]): boolean {
 
 export function byRows(sparse: Sparse, rows: number): ByRows {
   if (!known.has(sparse.rowOf)) {
-    const starts = new Uint32Array(rows + 1);
-    const { columnOf, values } = findStarts(sparse.rowOf, starts) ? sparse : sortByRow(sparse, starts);
+    const starts = sparse.starts ?? new Uint32Array(rows + 1);
+    const { columnOf, values } =
+      sparse.starts || findStarts(sparse.rowOf, starts) ? sparse : sortByRow(sparse, starts);
     known.set(sparse.rowOf, {
       starts,
       columnOf,

@@ -85,7 +85,7 @@ export function readCompressed(
     if (!areBelow(places, width)) throw new Error(`an index of ${group.path} lies outside it`);
     inner.set(places, from);
   }
-  return entries;
+  return by === "rows" ? { ...entries, starts: Uint32Array.from(starts) } : entries;
 }
 
 export function readDense(
