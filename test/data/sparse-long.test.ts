@@ -20,10 +20,10 @@ const FEW = { topVariance: 300 };
 function reads(value = () => 1) {
   const random = new Random(1, "reads");
   return truth.flatMap((kind, row) =>
-    Array.from({ length: 150 + 200 * random.uniform() }, (_, read) => {
+    Array.from({ length: 60 + 400 * random.uniform() }, (_, read) => {
       const own = read % 4 > 0;
       const column = own
-        ? 7 * Math.floor(40 * (kind + random.uniform() ** 2))
+        ? 7 * Math.floor(40 * (kind + random.uniform() ** 5))
         : Math.floor(COLUMNS * random.uniform());
       return [row, column, value(random)];
     }),

@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { parse } from "npyjs";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { NO_CLUSTER } from "../../src/core/partition.ts";
+import { NO_CLUSTER, withoutOutliers } from "../../src/core/partition.ts";
 import { Random } from "../../src/core/random.ts";
 import { annotationsOf } from "../../src/explain/annotations.ts";
 import { associate } from "../../src/explain/associations.ts";
@@ -251,9 +251,9 @@ test("a bootstrap of very few rows gives figures, and a consensus that cannot be
 
 test("a long table's markers are the same on the workers as on one thread", async () => {
   const { rows } = threeBlobs(30_000, { columns: 3 });
-  const { clusters, labels, details } = await cluster(rows, { ...QUICK, threads: 2 });
+  const { clusters, labels, outliers, details } = await cluster(rows, { ...QUICK, threads: 2 });
   expect(clusters.map(({ markers }) => markers.length)).toEqual([3, 3, 3]);
   expect(clusters.map(({ markers }) => markers)).toEqual(
-    findMarkers(details.table, Uint16Array.from(labels), 3),
+    findMarkers(details.table, withoutOutliers(Uint16Array.from(labels), outliers), 3),
   );
 });

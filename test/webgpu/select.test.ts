@@ -36,7 +36,7 @@ describe("choosing a back end", () => {
   test.each([
     [small, 1, false],
     [large, 2, true],
-    [large, 64, true],
+    [large, 32, true],
     [{ ...large, rows: 10_000 }, 2, true],
     [{ ...large, rows: 10_000 }, 32, false],
     // The CPU takes a short, wide table from its distances, unless members see only some columns.
@@ -117,7 +117,7 @@ describe("choosing a back end", () => {
       vi.unstubAllEnvs();
       expect(named).toEqual({
         name: "cpu",
-        said: [[undefined, expect.stringMatching(/cannot be used.*MIG/)]],
+        said: [["note", expect.stringMatching(/cannot be used.*MIG/)]],
       });
       expect(hidden).toEqual({ name: "cpu", said: [] });
       expect(cause).toContain("hides every GPU");
