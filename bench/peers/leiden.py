@@ -2,9 +2,9 @@
 
 usage: leiden.py FILE, an .npy table or an h5ad file of raw counts
 
-It prints JSON: the labels; the `warm` seconds of those steps once they have been compiled, as in a notebook that has been
-open for a while; and the `cold` seconds until a first run had ended, imports and reading included. Raw counts are read,
-normalised and cut down to 2,000 variable genes within either time.
+It prints JSON: the labels; the `warm` seconds of those steps once they have been compiled, as in a notebook that has
+been open for a while; and the `cold` seconds until a first run had ended, imports and reading included. Raw counts are
+read, normalised and cut down to 2,000 variable genes within either time.
 """
 
 import json

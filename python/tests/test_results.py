@@ -148,7 +148,7 @@ def test_the_report_is_the_commands_and_makes_no_second_run(checkout, tmp_path, 
     rows = np.random.default_rng(1).normal(size=(1500, 4)) + 5 * np.repeat(np.eye(3, 4), 500, axis=0)
     np.save(tmp_path / "rows.npy", rows)
     flags = [str(part) for name, value in options.items() for part in (f"--{name}", value)]
-    subprocess.run(["node", checkout / "dist/cli.js", "run", "rows.npy", "--out", "out", *flags], cwd=tmp_path, check=True)
+    subprocess.check_call(["node", checkout / "dist/cli.js", "run", "rows.npy", "--out", "out", *flags], cwd=tmp_path)
     result = stablek.cluster(rows, **options)
     assert result.confidence_by_k is None
 

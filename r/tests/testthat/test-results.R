@@ -44,7 +44,8 @@ test_that("every k has its labels and its consensus matrix", {
 test_that("a consensus matrix is the run's own, and needs no second run", {
   for (options in list(list(), list(method = "paper", resample = 0.8, ensembles = 4), list(sample = 60))) {
     for (k in list(NULL, 3)) {
-      saved <- do.call(stablek, c(list(blobs, k_max = 5, save_consensus = if (is.null(k)) TRUE else k), options))
+      asked <- c(list(blobs, k_max = 5, save_consensus = if (is.null(k)) TRUE else k), options)
+      saved <- suppressWarnings(do.call(stablek, asked))
       without_rows <- replace(saved, "request", list(NULL))
       expect_identical(consensus_matrix(without_rows, k), saved$consensus)
     }
