@@ -11,7 +11,7 @@ import type { ConsensusDistribution } from "../indices/distribution.ts";
 import type { Neighbours } from "../linalg/locator.ts";
 import type { Points } from "../linalg/points.ts";
 import type { Weights } from "../linalg/projector.ts";
-import type { Banded, Reduced, Reduction, Scaling } from "../linalg/sparse.ts";
+import type { Banded, Reduced, Reduction, Scaling, Summed } from "../linalg/sparse.ts";
 import type { MemberPlan } from "../members/plan.ts";
 import type { CellSearch } from "./cells.ts";
 
@@ -30,7 +30,7 @@ export interface Backend {
   /** The product of the points and the weights, row by row. */
   project(rows: Points, weights: Weights, step: Step): Promise<Float32Array>;
   /** Per band of a sparse matrix, its columns' sums, or its rows' scores. */
-  sumBands(bands: Banded<Scaling>, step: Step): Promise<Float64Array[]>;
+  sumBands(bands: Banded<Scaling>, step: Step): Promise<Summed[]>;
   reduceBands(bands: Banded<Reduction>, step: Step): Promise<Reduced[]>;
   /** Per row, its `count` nearest among `points`, which are at least as many. */
   neighbours(rows: Points, points: Float32Array, count: number, step: Step): Promise<Neighbours>;

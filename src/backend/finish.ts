@@ -24,17 +24,14 @@ export async function surveySparse(
   given: PrepareOptions & { threads?: number },
 ): Promise<void> {
   const options = { ...read, ...given };
-  if (!frame.sparse || !ranksColumns(frame, options)) return;
-  const { tasks, finish } = planSpreads(byRows(frame.sparse, frame.rows), options);
-  const workload = {
-    rows: 0,
-    columns: 0,
-    members: 0,
-    kMax: 2,
-    entries: tasks.count && frame.sparse.values.length,
-  };
+  const plan =
+    frame.sparse && ranksColumns(frame, options) && planSpreads(byRows(frame.sparse, frame.rows), options);
+  if (!plan) return;
+  const workload = { rows: 0, columns: 0, members: 0, kMax: 2, entries: frame.sparse?.values.length };
   const backend = await openBackend(workload, { backend: "cpu", threads: given.threads });
-  finish(await backend.sumBands(tasks, new Step({ signal: given.signal })).finally(() => backend.dispose()));
+  plan.finish(
+    await backend.sumBands(plan.tasks, new Step({ signal: given.signal })).finally(() => backend.dispose()),
+  );
 }
 
 async function reduce(backend: Backend, table: Table, step: Step): Promise<Table> {

@@ -67,7 +67,7 @@ export function onThisThread<Shared, Output>(
 
 export function rowTotal({ starts, values }: SparseRows, row: number): number {
   let total = 0;
-  for (let at = starts[row]; at < starts[row + 1]; at++) total += values[at] || 0;
+  for (let at = starts[row], end = starts[row + 1]; at < end; at++) total += values[at] || 0;
   return total;
 }
 
@@ -79,36 +79,53 @@ export interface Scaling {
 
 const smallLogs = new Float64Array(SMALL_COUNTS);
 
-/** Writes some `values`, from the one at `from` on, times `factor` and then logged or not, to all of `scaled`. */
-function scaleRow(values: Values, from: number, factor: number, logs: boolean, scaled: Float64Array): void {
+/** Readies `scaled` for a row whose values are multiplied by `factor`. */
+function startRow(factor: number, logs: boolean): void {
   for (let count = 1; logs && count < SMALL_COUNTS; count++) smallLogs[count] = Math.log1p(count * factor);
-  for (let at = 0; at < scaled.length; at++) {
-    const value = values[from + at];
-    const small = value & (SMALL_COUNTS - 1);
-    scaled[at] = !logs ? value * factor : small === value ? smallLogs[small] : Math.log1p(value * factor);
+}
+
+function scaled(value: number, factor: number, logs: boolean): number {
+  const small = value & (SMALL_COUNTS - 1);
+  return !logs ? value * factor : small === value ? smallLogs[small] : Math.log1p(value * factor);
+}
+
+/** Whether no value is negative or missing. */
+export function arePlain(values: Values): boolean {
+  for (let at = 0; at < values.length; at++)
+    if (!(values[at] >= 0 && values[at] <= Number.MAX_VALUE)) return false;
+  return true;
+}
+
+export interface Summed {
+  /** Per column, the sum of its scaled values, and beside that the sum of their squares. */
+  sums: Float64Array;
+  isPlain: boolean;
+}
+
+function addRow(
+  { starts, columnOf, values }: SparseRows,
+  row: number,
+  factor: number,
+  logs: boolean,
+  sums: Float64Array,
+): void {
+  startRow(factor, logs);
+  for (let at = starts[row], end = starts[row + 1]; at < end; at++) {
+    const value = scaled(values[at], factor, logs) || 0;
+    const place = columnOf[at] << 1;
+    sums[place] += value;
+    sums[place + 1] += value * value;
   }
 }
 
-function longestRow(starts: Uint32Array): number {
-  return starts.reduce((most, start, row) => Math.max(most, start - (starts[row - 1] ?? 0)), 0);
-}
-
-/** The task that gives each column's sum of its scaled values, and beside that the sum of their squares. */
-export function sumBand(band: SparseRows, { total, logs }: Scaling): Float64Array {
-  const { starts, columnOf, values } = band;
-  const [sums, scaled] = [new Float64Array(2 * band.columns), new Float64Array(longestRow(starts))];
-  for (let row = 0; row + 1 < starts.length; row++) {
+/** The task that sums a band's columns. */
+export function sumBand(band: SparseRows, { total, logs }: Scaling): Summed {
+  const sums = new Float64Array(2 * band.columns);
+  for (let row = 0; row + 1 < band.starts.length; row++) {
     const own = total > 0 ? rowTotal(band, row) : 0;
-    const from = starts[row];
-    const length = starts[row + 1] - from;
-    scaleRow(values, from, own > 0 ? total / own : 1, logs, scaled.subarray(0, length));
-    for (let at = 0; at < length; at++) {
-      const value = scaled[at] || 0;
-      sums[2 * columnOf[from + at]] += value;
-      sums[2 * columnOf[from + at] + 1] += value * value;
-    }
+    addRow(band, row, own > 0 ? total / own : 1, logs, sums);
   }
-  return sums;
+  return { sums, isPlain: arePlain(band.values) };
 }
 
 /** From rows to their scores: under 65,536 columns, the *features*, are scaled, perhaps brought to length 1, and multiplied. */
@@ -186,6 +203,12 @@ function byColumns({ starts, columnOf, values, columns }: SparseRows, first: num
   return { first, starts: firsts, rowOf, values: moved };
 }
 
+/** Fills `row` with some `values`, from the one at `from` on, scaled. */
+function scaleRow(values: Values, from: number, factor: number, logs: boolean, row: Float64Array): void {
+  startRow(factor, logs);
+  for (let at = 0; at < row.length; at++) row[at] = scaled(values[from + at], factor, logs);
+}
+
 const weightsOf = perBatch(({ weights }: Reduction): [Wasm<Exports>, number] => {
   const wasm = new Wasm(code);
   return [wasm, wasm.put(weights)];
@@ -205,7 +228,7 @@ export function reduceBand(band: SparseRows & { first: number }, reduction: Redu
   const factors = totals.map((own) => (total > 0 && own > 0 ? total / own : 1));
   const empty: number[] = [];
   const scores = wasm.scope(() => {
-    const [places, scaled, out] = [4 * columns, 8 * columns, 8 * width * totals.length].map((bytes) =>
+    const [places, room, out] = [4 * columns, 8 * columns, 8 * width * totals.length].map((bytes) =>
       wasm.reserve(bytes),
     );
     const [features, all] = [
@@ -213,13 +236,13 @@ export function reduceBand(band: SparseRows & { first: number }, reduction: Redu
       wasm.view(Float64Array, out, width * totals.length),
     ];
     for (let row = 0; row < totals.length; row++) {
-      const own = wasm.view(Float64Array, scaled, starts[row + 1] - starts[row]);
+      const own = wasm.view(Float64Array, room, starts[row + 1] - starts[row]);
       if (own.length === 0) empty.push(band.first + row);
       scaleRow(values, starts[row], factors[row], logs, own);
       if (isAngular) toUnitLength(own, false);
       features.set(columnOf.subarray(starts[row], starts[row + 1]));
       all.set(origin, row * width);
-      wasm.call.addRows(places, scaled, own.length, weights, width, out + 8 * row * width);
+      wasm.call.addRows(places, room, own.length, weights, width, out + 8 * row * width);
     }
     return all.slice();
   });

@@ -12,17 +12,25 @@ const MOST_ENTRIES = 500_000_000;
 type Indices = Uint16Array | Uint32Array;
 
 /** Entry i puts `values[i]` in row `rowOf[i]` and column `columnOf[i]`. Entries of one cell add up. */
-export interface Sparse {
-  /** Per column, its name. */
-  names: string[];
+export interface Entries {
   rowOf: Indices;
   columnOf: Indices;
   values: Float32Array | Float64Array;
-  /** If the file says that the entries go row by row: where each row's begin, and where the last end. */
-  starts?: Uint32Array;
 }
 
-export type Entries = Omit<Sparse, "names">;
+/** Entries that go row by row need only where each row's begin, and where the last end. */
+export type Stored = Entries | (Omit<Entries, "rowOf"> & { starts: Uint32Array });
+
+/** With each column's name. */
+export type Sparse = Stored & { names: string[] };
+
+export function withRows(stored: Stored): Entries {
+  if ("rowOf" in stored) return stored;
+  const { starts, columnOf, values } = stored;
+  const { rowOf } = allocateEntries(starts.length - 1, 0, values.length, true);
+  for (let row = 0; row + 1 < starts.length; row++) rowOf.fill(row, starts[row], starts[row + 1]);
+  return { rowOf, columnOf, values };
+}
 
 /** Room for a matrix's entries, if it is within the limits. `single` is for values that f32 holds exactly. */
 export function allocateEntries(rows: number, columns: number, entries: number, single: boolean): Entries {
@@ -58,7 +66,8 @@ export function namesColumn(names: string[]): FrameColumn {
   return { ...columnOf("", names), name: "name" };
 }
 
-export function transposeSparse(frame: Frame, { names, rowOf, columnOf, values }: Sparse): Frame {
+export function transposeSparse(frame: Frame, given: Sparse): Frame {
+  const [{ names }, { rowOf, columnOf, values }] = [given, withRows(given)];
   const { rows, columns, named, indexed, messages } = frame;
   const features = uniqueNames(indexed ? rowNames(columns[0]) : new Array(rows).fill(""));
   const sparse = { names: features, rowOf: columnOf, columnOf: rowOf, values };

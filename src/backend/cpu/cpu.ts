@@ -8,7 +8,7 @@ import { ConsensusDistribution } from "../../indices/distribution.ts";
 import { type Neighbours, rowsPerCall } from "../../linalg/locator.ts";
 import type { Points } from "../../linalg/points.ts";
 import type { Weights } from "../../linalg/projector.ts";
-import type { Banded, Reduced, Reduction, Scaling } from "../../linalg/sparse.ts";
+import type { Banded, Reduced, Reduction, Scaling, Summed } from "../../linalg/sparse.ts";
 import type { MemberPlan } from "../../members/plan.ts";
 import { Pool } from "../../runtime/pool.ts";
 import type { Backend, BackendInfo, Labelled, Labeller, RowClusters } from "../backend.ts";
@@ -56,7 +56,7 @@ export class Cpu implements Backend {
     );
   }
 
-  sumBands(bands: Banded<Scaling>, step: Step): Promise<Float64Array[]> {
+  sumBands(bands: Banded<Scaling>, step: Step): Promise<Summed[]> {
     return this.pool.map("sumBand", bands, step);
   }
 

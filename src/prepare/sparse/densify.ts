@@ -18,7 +18,7 @@ import { isNumeric, survey } from "../../read/values.ts";
 import { telling } from "../decisions.ts";
 import { WIDE } from "../kind.ts";
 import { type PrepareOptions, REST, type Recipe } from "../table.ts";
-import { byRows, decides, spreadsOf } from "./spreads.ts";
+import { byRows, decides, isPlain, spreadsOf } from "./spreads.ts";
 
 /** Up to this many cells, every column is kept. */
 const WHOLE_CELLS = 25_000_000;
@@ -64,7 +64,7 @@ function mayStaySparse(frame: Frame, sparse: Sparse, options: PrepareOptions): b
     ) &&
     Boolean(recipe || decides(options)) &&
     others.every(({ role }) => role === "annotation" || role === "labels") &&
-    byRows(sparse, frame.rows).isPlain
+    isPlain(byRows(sparse, frame.rows))
   );
 }
 

@@ -1,16 +1,18 @@
 // A sparse matrix by its rows, and how much its columns vary. Each is found once, however often a table is prepared.
 import {
+  arePlain,
   type Banded,
   inBands,
   onThisThread,
   rowTotal,
   type Scaling,
   type SparseRows,
+  type Summed,
   sumBand,
 } from "../../linalg/sparse.ts";
 import { median } from "../../linalg/statistics.ts";
 import { addMultiple } from "../../linalg/vectors.ts";
-import { allocateEntries, type Sparse } from "../../read/sparse.ts";
+import { allocateEntries, type Entries, type Sparse } from "../../read/sparse.ts";
 import { withMethod } from "../inputs.ts";
 import type { PrepareOptions } from "../table.ts";
 
@@ -18,31 +20,29 @@ import type { PrepareOptions } from "../table.ts";
 const SURVEYED_ROWS = 5000;
 
 export interface ByRows extends SparseRows {
-  /** Whether no value is negative or missing. */
-  isPlain: boolean;
-  /** Per scaling, as JSON, each column's variance times the rows. */
+  /** Whether no value is negative or missing, once that is known. */
+  isPlain?: boolean;
+  /** Per set of options, as JSON, each column's variance times the rows. */
   spreads: Map<string, Float64Array>;
 }
 
-const known = new WeakMap<Sparse["rowOf"], ByRows>();
-
-/** Fills `starts`, if the entries go row by row. */
-function findStarts(rowOf: Sparse["rowOf"], starts: Uint32Array): boolean {
-  let at = 0;
-  for (let row = 0; row + 1 < starts.length; starts[++row] = at)
-    while (at < rowOf.length && rowOf[at] === row) at++;
-  return at === rowOf.length;
-}
+const known = new WeakMap<Entries["columnOf"], ByRows>();
 
 function sortByRow(
-  { rowOf, columnOf, values, names }: Sparse,
-  starts: Uint32Array,
-): Pick<Sparse, "columnOf" | "values"> {
-  starts.fill(0);
-  for (let at = 0; at < rowOf.length; at++) starts[rowOf[at] + 1]++;
-  for (let row = 1; row < starts.length; row++) starts[row] += starts[row - 1];
+  { rowOf, columnOf, values }: Entries,
+  rows: number,
+  columns: number,
+): Omit<SparseRows, "columns"> {
+  const starts = new Uint32Array(rows + 1);
+  let isSorted = true;
+  for (let at = 0; at < rowOf.length; at++) {
+    starts[rowOf[at] + 1]++;
+    if (at > 0 && rowOf[at] < rowOf[at - 1]) isSorted = false;
+  }
+  for (let row = 1; row <= rows; row++) starts[row] += starts[row - 1];
+  if (isSorted) return { starts, columnOf, values };
   const [sorted, next] = [
-    allocateEntries(0, names.length, rowOf.length, values instanceof Float32Array),
+    allocateEntries(0, columns, rowOf.length, values instanceof Float32Array),
     starts.slice(),
   ];
   for (let at = 0; at < rowOf.length; at++) {
@@ -50,35 +50,30 @@ function sortByRow(
     sorted.columnOf[place] = columnOf[at];
     sorted.values[place] = values[at];
   }
-  return sorted;
-}
-
-function arePlain(values: Sparse["values"]): boolean {
-  for (let at = 0; at < values.length; at++)
-    if (!(values[at] >= 0 && values[at] <= Number.MAX_VALUE)) return false;
-  return true;
+  return { starts, columnOf: sorted.columnOf, values: sorted.values };
 }
 
 export function byRows(sparse: Sparse, rows: number): ByRows {
-  if (!known.has(sparse.rowOf)) {
-    const starts = sparse.starts ?? new Uint32Array(rows + 1);
-    const { columnOf, values } =
-      sparse.starts || findStarts(sparse.rowOf, starts) ? sparse : sortByRow(sparse, starts);
-    known.set(sparse.rowOf, {
-      starts,
-      columnOf,
-      values,
-      columns: sparse.names.length,
-      isPlain: arePlain(values),
-      spreads: new Map(),
-    });
+  if (!known.has(sparse.columnOf)) {
+    const columns = sparse.names.length;
+    const { starts, columnOf, values } = "starts" in sparse ? sparse : sortByRow(sparse, rows, columns);
+    known.set(sparse.columnOf, { starts, columnOf, values, columns, spreads: new Map() });
   }
-  return known.get(sparse.rowOf) as ByRows;
+  return known.get(sparse.columnOf) as ByRows;
+}
+
+export function isPlain(matrix: ByRows): boolean {
+  matrix.isPlain ??= arePlain(matrix.values);
+  return matrix.isPlain;
 }
 
 /** Whether preparation will choose its own steps. */
 export function decides(options: PrepareOptions): boolean {
   return withMethod(options).prepare === "auto" || (options.method === "later" && !options.prepare);
+}
+
+function keyOf(options: PrepareOptions): string {
+  return JSON.stringify([decides(options), options.normalise, options.log]);
 }
 
 /** The normalising and the logarithm that preparation will take. */
@@ -99,25 +94,25 @@ function scalingOf(matrix: SparseRows, options: PrepareOptions): Scaling {
   };
 }
 
-/** The tasks that measure the spreads, unless they are known, and what takes their outputs. */
+/** The tasks that measure the spreads, and what takes their outputs; null if they are known. */
 export function planSpreads(
   matrix: ByRows,
   options: PrepareOptions,
-): { tasks: Banded<Scaling>; finish(sums: Float64Array[]): Float64Array } {
-  const scaling = scalingOf(matrix, options);
-  const [key, tasks] = [JSON.stringify(scaling), inBands(matrix, scaling)];
-  const finish = (parts: Float64Array[]): Float64Array => {
+): { tasks: Banded<Scaling>; finish(bands: Summed[]): void } | null {
+  if (matrix.spreads.has(keyOf(options))) return null;
+  const finish = (bands: Summed[]): void => {
     const sums = new Float64Array(2 * matrix.columns);
-    for (const part of parts) addMultiple(sums, 1, part);
+    for (const band of bands) addMultiple(sums, 1, band.sums);
     const spreadOf = (_: number, at: number): number =>
       sums[2 * at + 1] - sums[2 * at] ** 2 / (matrix.starts.length - 1);
-    if (!matrix.spreads.has(key)) matrix.spreads.set(key, new Float64Array(matrix.columns).map(spreadOf));
-    return (matrix.spreads.get(key) as Float64Array).slice();
+    matrix.spreads.set(keyOf(options), new Float64Array(matrix.columns).map(spreadOf));
+    matrix.isPlain = bands.every((band) => band.isPlain);
   };
-  return { tasks: matrix.spreads.has(key) ? { ...tasks, count: 0 } : tasks, finish };
+  return { tasks: inBands(matrix, scalingOf(matrix, options)), finish };
 }
 
 export function spreadsOf(matrix: ByRows, options: PrepareOptions): Float64Array {
-  const { tasks, finish } = planSpreads(matrix, options);
-  return finish(onThisThread(sumBand, tasks));
+  const plan = planSpreads(matrix, options);
+  plan?.finish(onThisThread(sumBand, plan.tasks));
+  return (matrix.spreads.get(keyOf(options)) as Float64Array).slice();
 }

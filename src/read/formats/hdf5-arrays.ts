@@ -4,7 +4,7 @@ import { quote } from "../../core/format.ts";
 import { inputError } from "../../core/messages.ts";
 import { allocateColumns, type FrameColumn } from "../frame.ts";
 import { checkCells, MOST_CELLS } from "../size.ts";
-import { allocateEntries, type Entries } from "../sparse.ts";
+import { allocateEntries, type Stored } from "../sparse.ts";
 
 /** The values in a slab of a dense matrix, and of a sparse one: those copies stay in the processor's cache. */
 const SLAB = { dense: 1 << 22, sparse: 1 << 18 };
@@ -60,14 +60,13 @@ export function readCompressed(
   columns: number,
   by: "rows" | "columns",
   signal?: AbortSignal,
-): Entries {
+): Stored {
   const [data, indices] = [datasetAt(group, "data"), datasetAt(group, "indices")];
   const { total_size: length, size } = data.metadata;
   const isSingle = size <= 2 || data.dtype === "<f";
   const entries = allocateEntries(rows, columns, length, isSingle);
   const { rowOf, columnOf, values } = entries;
-  const [outer, inner, lines, width] =
-    by === "rows" ? [rowOf, columnOf, rows, columns] : [columnOf, rowOf, columns, rows];
+  const [inner, lines, width] = by === "rows" ? [columnOf, rows, columns] : [rowOf, columns, rows];
   const starts = Array.from(valuesAt(group, "indptr"), Number);
   const isSound =
     starts.length === lines + 1 &&
@@ -76,7 +75,8 @@ export function readCompressed(
     indices.metadata.total_size === length;
   if (!isSound || starts.some((start, line) => start < starts[line - 1]))
     throw new Error(`the arrays of ${group.path} do not fit together`);
-  for (let line = 0; line < lines; line++) outer.fill(line, starts[line], starts[line + 1]);
+  for (let line = 0; by === "columns" && line < lines; line++)
+    columnOf.fill(line, starts[line], starts[line + 1]);
   for (let from = 0; from < length; from += SLAB.sparse) {
     signal?.throwIfAborted();
     const to = Math.min(length, from + SLAB.sparse);
@@ -85,7 +85,7 @@ export function readCompressed(
     if (!areBelow(places, width)) throw new Error(`an index of ${group.path} lies outside it`);
     inner.set(places, from);
   }
-  return by === "rows" ? { ...entries, starts: Uint32Array.from(starts) } : entries;
+  return by === "rows" ? { columnOf, values, starts: Uint32Array.from(starts) } : entries;
 }
 
 export function readDense(

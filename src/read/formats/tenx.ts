@@ -4,7 +4,7 @@ import { errorWithin, inputError, note } from "../../core/messages.ts";
 import type { Listing } from "../../platform/bytes.ts";
 import { type Frame, makeFrame } from "../frame.ts";
 import type { ReadOptions } from "../options.ts";
-import { type Entries, namesColumn, uniqueNames } from "../sparse.ts";
+import { type Entries, namesColumn, type Stored, uniqueNames, withRows } from "../sparse.ts";
 import { type Opened, openFile } from "./detect.ts";
 import { eachLine, tabCells } from "./lines.ts";
 import { parseMarket } from "./matrix-market.ts";
@@ -30,11 +30,14 @@ function keepColumns({ rowOf, columnOf, values }: Entries, kept: number[], colum
 }
 
 /** Antibodies, guides and peaks are counted on other scales, so they are left out where there are genes. */
-export function tenxFrame(entries: Entries, barcodes: string[], features: string[], types: string[]): Frame {
+export function tenxFrame(entries: Stored, barcodes: string[], features: string[], types: string[]): Frame {
   const others = types.includes(EXPRESSION) ? [...new Set(types)].filter((type) => type !== EXPRESSION) : [];
   const kept = [...features.keys()].filter((at) => !others.includes(types[at]));
   const names = uniqueNames(kept.map((at) => features[at]));
-  const sparse = { ...(others.length > 0 ? keepColumns(entries, kept, features.length) : entries), names };
+  const sparse = {
+    ...(others.length > 0 ? keepColumns(withRows(entries), kept, features.length) : entries),
+    names,
+  };
   const left = note`Kept the genes, and left out ${count(features.length - kept.length, "feature")} of ${listNames(others)}.`;
   return makeFrame(barcodes.length, [namesColumn(barcodes)], {
     indexed: true,
