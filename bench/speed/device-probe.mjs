@@ -10,6 +10,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { isMainThread } from "node:worker_threads";
+import { crc32 } from "node:zlib";
 
 const threadSeconds = () =>
   readFileSync(`/proc/self/task/${process.pid}/schedstat`, "utf8").split(" ")[0] / 1e9;
@@ -44,8 +45,6 @@ function probe({ root, mode, tape, report }) {
     (_buffer, _offset, data, _from, bytes) => bytes ?? data.byteLength,
   );
 
-  // Calls that run side by side may read in another order, so read-backs are queued by the buffer that they
-  // copy, which is known by its size and by how many of that size came before it.
   const reads = mode === "replay" ? deserialize(readFileSync(tape)) : new Map();
   if (mode !== "count") {
     wrap(dawn, "create", (create, flags) => {
@@ -58,14 +57,27 @@ function probe({ root, mode, tape, report }) {
     });
     // The two devices must be asked for the same work.
     wrap(GPUAdapter.prototype, "requestDevice", (request) => request({}));
-    const [names, made] = [new WeakMap(), new Map()];
-    wrap(GPUDevice.prototype, "createBuffer", (create, descriptor) => {
-      const [buffer, kind] = [create(descriptor), `${descriptor.usage} ${descriptor.size}`];
-      made.set(kind, (made.get(kind) ?? 0) + 1);
-      names.set(buffer, `${kind} ${made.get(kind)}`);
-      return buffer;
+    // Calls that run side by side may read in another order, so read-backs are queued by the buffer that they copy.
+    // That is known by its size, and by the start of what was first written to those that it was first bound with.
+    const [contents, fellows, names] = [new WeakMap(), new WeakMap(), new WeakMap()];
+    wrap(GPUQueue.prototype, "writeBuffer", (write, buffer, offset, data, from, bytes) => {
+      if (!contents.has(buffer))
+        contents.set(buffer, crc32(new Uint8Array(data, from, Math.min(bytes, 2 ** 14))));
+      return write(buffer, offset, data, from, bytes);
+    });
+    wrap(GPUDevice.prototype, "createBindGroup", (create, descriptor) => {
+      // The parameters, which alone have a size here, are cut by the device's pace.
+      const buffers = descriptor.entries.flatMap(({ resource }) => (resource.size ? [] : resource.buffer));
+      for (const buffer of buffers) if (!fellows.has(buffer)) fellows.set(buffer, buffers);
+      return create(descriptor);
     });
     wrap(GPUCommandEncoder.prototype, "copyBufferToBuffer", (copy, source, offset, staging, ...rest) => {
+      const own = fellows.get(source) ?? [source];
+      if (!names.has(source))
+        names.set(
+          source,
+          [own.indexOf(source), ...own.map((each) => contents.get(each)), source.size].join(),
+        );
       names.set(staging, `${names.get(source)} ${offset}`);
       return copy(source, offset, staging, ...rest);
     });

@@ -129,6 +129,14 @@ export function backendContract(backend) {
     });
   });
 
+  test("members agree as on the CPU where rows are many and few are alike", () =>
+    loaded(makePartitions({ seed: 3, rows: 20_000, count: 5, labels: 20, noise: 0.9 }), async (held) => {
+      const groups = [rangeGroup(0, 5), rangeGroup(1, 4)];
+      expect(await backend().meanAdjustedRand(held, groups, step, true)).toEqual(
+        await new Cpu().meanAdjustedRand(held, groups, step),
+      );
+    }));
+
   test.each([
     { rows: 150, columns: 1, kMax: 8 },
     { rows: 333, columns: 3, kMax: 20 },
