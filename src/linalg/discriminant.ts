@@ -1,9 +1,27 @@
 // Fisher's discriminant of two groups, as a ridge regression of the group on the features.
 
-import { CholeskyDecomposition, Matrix as Table } from "ml-matrix";
 import type { Matrix } from "../core/matrix.ts";
 import { multiply, toWeights } from "./projector.ts";
 import { addMultiple, combine, dot, rowsOf } from "./vectors.ts";
+
+/** The rows of the inverse of a matrix's Cholesky factor. `cell` gives its lower triangle. */
+function whiteningOf(size: number, cell: (i: number, j: number) => number): Float64Array[] {
+  const lower = new Float64Array(size * size);
+  const whitening: Float64Array[] = [];
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) {
+      let known = 0;
+      for (let at = 0; at < j; at++) known += lower[j * size + at] * lower[i * size + at];
+      const rest = cell(i, j) - known;
+      lower[i * size + j] = j < i ? rest / lower[j * size + j] : Math.sqrt(Math.max(0, rest));
+    }
+    const own = new Float64Array(size);
+    own[i] = 1 / lower[i * size + i];
+    for (let j = 0; j < i; j++) addMultiple(own, -lower[i * size + j] / lower[i * size + i], whitening[j]);
+    whitening.push(own);
+  }
+  return whitening;
+}
 
 /**
  * The axis that best tells the `first` rows from the rest, and each row's place along the axis that the other rows
@@ -41,24 +59,11 @@ export function discriminant(
   const weight = (first * (count - first)) / count;
   const trace = gap.reduce((sum, _, at) => sum + within[at * width + at], 0);
   const added = (ridge * Math.max(trace, 1e-9 * weight * dot(gap, gap))) / columns || 1;
-  const scatter = new Table(columns, columns);
-  for (let i = 0; i < columns; i++) {
-    for (let j = 0; j <= i; j++) {
-      const own =
-        within[i * width + j] + weight * gap[i] * gap[j] + (i === j ? added + count * (blur?.[i] ?? 0) : 0);
-      scatter.set(i, j, own).set(j, i, own);
-    }
-  }
+  const scatter = (i: number, j: number): number =>
+    within[i * width + j] + weight * gap[i] * gap[j] + (i === j ? added + count * (blur?.[i] ?? 0) : 0);
 
   // A row's leverage is its squared length once the columns are whitened.
-  const lower = new CholeskyDecomposition(scatter).lowerTriangularMatrix;
-  const whitening: Float64Array[] = [];
-  for (let i = 0; i < columns; i++) {
-    const own = new Float64Array(columns);
-    own[i] = 1 / lower.get(i, i);
-    for (let j = 0; j < i; j++) addMultiple(own, -lower.get(i, j) / lower.get(i, i), whitening[j]);
-    whitening.push(own);
-  }
+  const whitening = whiteningOf(columns, scatter);
   const pull = whitening.map((direction) => weight * dot(direction, gap));
   const whitened = multiply(centred, toWeights(whitening));
   const places = new Float64Array(count).map((_, row) => {

@@ -10,7 +10,7 @@ import { meanOf, median } from "../linalg/statistics.ts";
 import { combine, rowsOf } from "../linalg/vectors.ts";
 import { atomsIn, type Branch, type Cluster, cutsOf, rowsIn, setLabels } from "./branches.ts";
 import { placeBent } from "./curves.ts";
-import type { Ties } from "./ties.ts";
+import { repeatsCount, type Ties } from "./ties.ts";
 import { RULES, TUNING } from "./tuning.ts";
 import { measureValley, placeStraight, type Valley } from "./valley.ts";
 
@@ -21,7 +21,7 @@ export interface Border extends Valley {
 
 export class Borders {
   readonly atoms: Omit<Atoms, "links">;
-  /** Per atom, the points of its rows that count. Equal rows count once, unless values are so few that chance repeats them. */
+  /** Per atom, the points of its rows that count. */
   readonly points: Uint32Array[];
   readonly ties: Ties;
   readonly sizes: Uint32Array;
@@ -42,12 +42,12 @@ export class Borders {
     this.atoms = atoms;
     this.#random = new Random(seed, "borders");
     this.ties = ties;
-    const repeatsCount = ties.areAnswers || ties.chance * pointOf.length >= 1;
-    this.#linksTell = !repeatsCount || atomOf.length > pointOf.length / 2;
+    const hasRepeats = repeatsCount(ties, pointOf.length);
+    this.#linksTell = !hasRepeats || atomOf.length > pointOf.length / 2;
     const reach = Math.sqrt(median(Float64Array.from(atoms.reaches)));
     this.#isSmooth = Math.max(...ties.steps) < reach;
     const { members, starts } = toCells(
-      repeatsCount ? pointOf : rangeGroup(0, atomOf.length),
+      hasRepeats ? pointOf : rangeGroup(0, atomOf.length),
       atomOf,
       1,
       graph.volumes.length,
@@ -58,7 +58,7 @@ export class Borders {
     this.means = rowsOf({ data: Float64Array.from(means), rows: this.sizes.length, columns });
   }
 
-  valuesOf(points: ArrayLike<number>): Matrix {
+  #valuesOf(points: ArrayLike<number>): Matrix {
     const { points: all, columns } = this.atoms;
     const data = new Float64Array(points.length * columns);
     for (let at = 0, to = 0; at < points.length; at++)
@@ -170,7 +170,7 @@ export class Borders {
     const smaller = rowsIn(clusters[0]);
     if (RULES.sealed && this.#isSmooth && smaller >= least && crossing <= (most * volume) / smaller)
       return { depth, evidence: depth, sides };
-    const values = this.valuesOf(sides[0].concat(sides[1]));
+    const values = this.#valuesOf(sides[0].concat(sides[1]));
     const [{ data, columns }, first] = [values, sides[0].length];
     const traced = clusters.map((cluster, at) => ({
       data: at ? data.subarray(first * columns) : data.subarray(0, first * columns),

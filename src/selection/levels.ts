@@ -47,6 +47,7 @@ export interface LevelsInput {
   /** Of every two atoms, as `atomConsensus` gives it. */
   consensus: Float64Array;
   ties: Ties;
+  allowance: Root["allowance"];
   /** The hierarchy has this many cuts if it can, and no level has more clusters than `most`. */
   cuts: number;
   most: number;
@@ -120,7 +121,15 @@ function tightnessOf(scores: Score[]): number {
   return Math.min(1, Math.max(0, (silhouette - low) / (high - low)));
 }
 
-export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }: LevelsInput): Levels {
+export function findLevels({
+  atoms,
+  consensus,
+  ties,
+  allowance,
+  cuts: wanted,
+  most,
+  seed,
+}: LevelsInput): Levels {
   const borders = new Borders(atoms, ties, seed);
   const { sizes, leastRows } = borders;
   const { bars, chance, score } = TUNING;
@@ -171,7 +180,7 @@ export function findLevels({ atoms, consensus, ties, cuts: wanted, most, seed }:
     bars.border,
     top.rows,
   );
-  const root = testRoot(borders, pieces, tightness);
+  const root = testRoot(borders, pieces, tightness, allowance);
   const inValleys = (level: Joined): boolean => level.borders.every(({ depth }) => depth > bars.clear);
   const isClear = inValleys(main);
   const decided = [main];

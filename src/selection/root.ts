@@ -1,14 +1,9 @@
 // Whether a table holds clusters at all: the test for a valley, put to the border that resists joining longest.
-import type { Matrix } from "../core/matrix.ts";
-import { squaredDistance } from "../linalg/neighbours.ts";
-import { principalAxes, scoresOn } from "../linalg/pca.ts";
-import { sum } from "../linalg/statistics.ts";
-import { dot, rowsOf } from "../linalg/vectors.ts";
 import type { Border, Borders } from "./borders.ts";
 import type { Branch } from "./branches.ts";
 import type { Structure } from "./choice.ts";
 import { joinInTurn } from "./join.ts";
-import { RULES, TUNING } from "./tuning.ts";
+import { TUNING } from "./tuning.ts";
 
 /** Evidence this far above the bar needs no more. */
 const BEYOND_DOUBT = 3;
@@ -24,25 +19,7 @@ export interface Root {
   allowance: number;
 }
 
-/** The logarithm of how many times more the first principal component holds than it could among independent columns. */
-function dependenceOf(matrix: Matrix): number {
-  const axes = principalAxes(matrix, 1);
-  const { data: scores } = scoresOn(matrix, axes);
-  const total = sum(rowsOf(matrix).map((row) => squaredDistance(row, axes.centre)));
-  // The edge of Marchenko and Pastur's law.
-  const edge = (1 + Math.sqrt(matrix.columns / matrix.rows)) ** 2 / matrix.columns;
-  return Math.log(dot(scores, scores) / (edge * total));
-}
-
-function allowanceOf(borders: Borders): number {
-  const { rows, weight, dependence } = TUNING.fewRows;
-  if (!RULES.fewRows || borders.sizes.reduce((a, b) => a + b) >= rows) return 0;
-  const counted = borders.points.flatMap((own) => [...own]);
-  const shared = Math.max(0, dependenceOf(borders.valuesOf(counted)));
-  return Math.log(rows / counted.length) * (weight + dependence * shared);
-}
-
-export function testRoot(borders: Borders, pieces: Branch[], tightness: number): Root {
+export function testRoot(borders: Borders, pieces: Branch[], tightness: number, allowance: number): Root {
   const root: Root = { evidence: Number.NEGATIVE_INFINITY, borders: [], allowance: 0 };
   for (const stage of joinInTurn(borders, pieces, (border) => border.evidence)) {
     // Chance seldom leaves many valleys at once, between clusters that are tight.
@@ -53,7 +30,7 @@ export function testRoot(borders: Borders, pieces: Branch[], tightness: number):
     if (root.evidence > TUNING.root.bar + BEYOND_DOUBT) return root;
   }
   const evidence = Number.isFinite(root.evidence) ? root.evidence : 0;
-  return { ...root, evidence, allowance: allowanceOf(borders) };
+  return { ...root, evidence, allowance };
 }
 
 /** Null where the score is within the allowance of the bar: the rows are then too few to tell. */

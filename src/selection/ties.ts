@@ -24,6 +24,11 @@ export interface Ties {
   axes?: Float64Array[];
 }
 
+/** Equal rows count once, unless values are so few that chance repeats them among so many `rows`. */
+export function repeatsCount({ areAnswers, chance }: Ties, rows: number): boolean {
+  return areAnswers || chance * rows >= 1;
+}
+
 /** Whether the rows are a few, each repeated. These are clusters as they stand, unless independent answers would give them. */
 function areFewPoints(matrix: Matrix, variables: Ties["variables"]): boolean {
   const rows = rowsOf(matrix);

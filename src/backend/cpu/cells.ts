@@ -12,6 +12,9 @@ const CELL_POINTS = 256;
 /** A task lays out each cell that it reads, which more rows repay better. But every thread should get `each` tasks. */
 const TASK_ROWS = { least: 1024, most: 32_768, each: 4 };
 
+/** Where the points are not in shared memory, the threads' copies may take about so many bytes in all. */
+const COPY_BYTES = 2 ** 29;
+
 /** Some rows, and their lists so far. */
 type Piece = Neighbours & Pick<CellSearch, "rows" | "probes">;
 
@@ -61,6 +64,7 @@ export function searchBatch(search: CellSearch, all: Neighbours, threads: number
   const size = Math.min(most, Math.max(least, Math.ceil(rows / (each * threads))));
   return {
     count: Math.ceil(rows / size),
+    lanes: points.buffer instanceof ArrayBuffer ? Math.ceil(COPY_BYTES / points.byteLength) : undefined,
     shared: { points, members, starts, columns, count },
     input(task) {
       const own = <Values extends Float32Array | Uint32Array>(values: Values): Values =>

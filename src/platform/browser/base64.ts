@@ -1,7 +1,8 @@
-import { fromBase64 as decode, toBase64 as encode } from "@exodus/bytes/base64.js";
+import { toBase64 as encode } from "@exodus/bytes/base64.js";
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(decode(text));
+  const bytes = atob(text);
+  return new Uint8Array(bytes.length).map((_, at) => bytes.charCodeAt(at));
 }
 
 export function toBase64({ buffer, byteOffset, byteLength }: ArrayBufferView): string {

@@ -13,6 +13,7 @@ import { findAtoms } from "../../graph/atoms.ts";
 import type { Answer } from "../../model/confidence.ts";
 import { Pool } from "../../runtime/pool.ts";
 import { joinScripts } from "../../runtime/tasks.ts";
+import { allowanceOf } from "../../selection/allowance.ts";
 import { chooseAuto } from "../../selection/auto.ts";
 import { structureOf } from "../../selection/root.ts";
 import { RULES, TUNING } from "../../selection/tuning.ts";
@@ -54,12 +55,15 @@ async function runAuto(engine: Engine, job: Job, whole: Step): Promise<Found> {
   // The members, their consensus, and its levels. The other members, and the paper's indices, are made meanwhile.
   const running = stage("members");
   const { finish, seats, seatOf, ofAtoms } = await startMembers(engine, job, atoms, running.part(0, 0.3));
-  const together = await atomConsensus(pool, ofAtoms, whole.silent());
+  const merging = whole.ahead((own) => atomConsensus(pool, ofAtoms, own));
+  const ties = tiesOf(job, atoms);
+  const together = await merging(whole.silent());
   const { links: _, ...unlinked } = atoms;
   const input = {
     atoms: unlinked,
     consensus: together,
-    ties: tiesOf(job, atoms),
+    ties,
+    allowance: allowanceOf(atoms, ties),
     cuts: Math.max(kMax, k, kMin),
     most: job.mostClusters,
     seed,
