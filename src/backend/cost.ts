@@ -30,7 +30,7 @@ const CPU = {
   consensus: 3.6e-12,
   /** Per linked or labelled row and column, and per projected cell. */
   link: 3e-7,
-  label: 1.5e-7,
+  label: 1e-7,
   project: 2e-9,
 };
 /**

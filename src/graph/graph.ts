@@ -33,9 +33,8 @@ export function inRuns(size: number, work: (from: number, to: number) => void): 
 }
 
 export function reserveGraph(wasm: GraphKernels, size: number, links: number): Room {
-  const [starts, targets, weights, volumes] = [4 * (size + 1), 4 * links, 8 * links, 8 * size].map((bytes) =>
-    wasm.reserve(bytes),
-  );
+  const [starts, volumes] = [4 * (size + 1), 8 * size].map((bytes) => wasm.reserve(bytes));
+  const [targets, weights] = [4 * links, 8 * links].map((bytes) => wasm.call.reserveRaw(bytes) >>> 0);
   return { starts, targets, weights, volumes, size };
 }
 

@@ -44,7 +44,10 @@ export function searchCells(
         const visits = firsts[cell + 1] - firsts[cell];
         for (let from = starts[cell]; visits > 0 && from < starts[cell + 1]; from += CELL_POINTS) {
           const own = members.subarray(from, Math.min(from + CELL_POINTS, starts[cell + 1]));
-          pickPoints(points, columns, own, wasm.view(Float32Array, values, own.length * columns));
+          // A long table's points are in the order of its first tree's cells.
+          const isRun = own.every((point, at) => point === own[0] + at);
+          if (isRun) wasm.put(points.subarray(own[0] * columns, (own[0] + own.length) * columns), values);
+          else pickPoints(points, columns, own, wasm.view(Float32Array, values, own.length * columns));
           call.setCell(values, wasm.put(own, numbers), own.length);
           call.visitCell(own.length, all + 4 * firsts[cell], visits);
         }
