@@ -153,7 +153,9 @@ test("the result depends on the seed, and not on the threads", async () => {
 });
 
 test("the GPU finds them too, and the CPU finishes if the device is lost", async () => {
-  const points = gaussian(4500, 6);
+  // A long table's points are in shared memory.
+  const points = new Float32Array(new SharedArrayBuffer(4 * 4500 * 6));
+  points.set(gaussian(4500, 6));
   const { backend, device } = await open({}, { fallsBack: true });
   try {
     const found = await search(points, 6, COUNT, 0, backend);

@@ -18,6 +18,7 @@ import { MAP_READ, USAGE } from "./usage.ts";
 import { OutOfMemory, Watch } from "./watch.ts";
 
 const DISPATCHES_PER_SUBMISSION = 256;
+const COPIED_BYTES = 2 ** 22;
 
 /** What a new buffer holds: these values, or so many bytes of zeros. */
 export type Contents = Uint8Array | Uint32Array | Float32Array | number;
@@ -125,9 +126,15 @@ export class Gpu {
 
   write(buffer: GPUBuffer, values: Exclude<Contents, number>, offset = 0): void {
     this.#submit();
-    this.#watch.guard(() =>
-      this.#device.queue.writeBuffer(buffer, offset, values.buffer, values.byteOffset, values.byteLength),
-    );
+    const bytes = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+    // Dawn's binding takes no shared memory, so that is copied, a part at a time.
+    const isShared = !(bytes.buffer instanceof ArrayBuffer);
+    for (const [from, to] of ranges(bytes.length, isShared ? COPIED_BYTES : Math.max(1, bytes.length))) {
+      const part = isShared ? bytes.slice(from, to) : bytes;
+      this.#watch.guard(() =>
+        this.#device.queue.writeBuffer(buffer, offset + from, part.buffer, part.byteOffset, part.length),
+      );
+    }
   }
 
   bind(kernel: Kernel, buffers: Record<string, GPUBuffer>): Bound {
