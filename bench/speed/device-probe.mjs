@@ -3,6 +3,7 @@
 //   count    leaves the device as it is
 //   record   passes the adapter off as hardware, and saves every read-back to `tape`
 //   replay   takes Dawn's null device, which checks commands but runs none, and answers read-backs from `tape`
+//   idle     the same on the real adapter, whose dispatches are dropped: the null device holds only 512 MiB
 // `report` gets the waits, submissions and uploaded bytes, and the CPU seconds after the table was read and prepared:
 // the main thread's, and all threads'.
 import { readFileSync, writeFileSync } from "node:fs";
@@ -45,7 +46,8 @@ function probe({ root, mode, tape, report }) {
     (_buffer, _offset, data, _from, bytes) => bytes ?? data.byteLength,
   );
 
-  const reads = mode === "replay" ? deserialize(readFileSync(tape)) : new Map();
+  const replays = mode === "replay" || mode === "idle";
+  const reads = replays ? deserialize(readFileSync(tape)) : new Map();
   if (mode !== "count") {
     wrap(dawn, "create", (create, flags) => {
       const gpu = create(mode === "replay" ? ["backend=null"] : flags);
@@ -83,12 +85,16 @@ function probe({ root, mode, tape, report }) {
     });
     wrap(GPUBuffer.prototype, "getMappedRange", function (range) {
       const name = names.get(this);
-      if (mode === "replay") return reads.get(name).shift();
+      if (replays) return reads.get(name).shift();
       const bytes = range();
       reads.set(name, [...(reads.get(name) ?? []), bytes.slice(0)]);
       return bytes;
     });
   }
+
+  if (mode === "idle")
+    for (const name of ["dispatchWorkgroups", "dispatchWorkgroupsIndirect"])
+      wrap(dawn.globals.GPUComputePassEncoder.prototype, name, () => {});
 
   // Dawn polls hardware without a pause, which would take a core from a software adapter.
   const pillow = new Int32Array(new SharedArrayBuffer(4));
