@@ -15,6 +15,7 @@ export { type GeneratedSet, type GenerateOptions, generate } from "./generate/ge
 export type { SetName } from "./generate/names.ts";
 export { adjustedRand } from "./indices/adjusted-rand.ts";
 export type { Pending } from "./jobs/execution.ts";
+export type { Level } from "./model/levels.ts";
 export type { Model } from "./model/model.ts";
 export { type PredictOptions, type PredictResult, predict } from "./model/predict.ts";
 export { readTable } from "./prepare/read-table.ts";
@@ -31,7 +32,7 @@ export {
   type PooledTree,
   pooledTree,
 } from "./run/pooled.ts";
-export type { Clustering, ClusterProfile, ClusterResult, Level, LevelDetails } from "./run/result.ts";
+export type { Clustering, ClusterProfile, ClusterResult, LevelDetails } from "./run/result.ts";
 export type { StudyComparison, StudyResult, SweepResult } from "./study/result.ts";
 export type { LabelledSet } from "./study/sets.ts";
 export { type StudyLists, type StudyOptions, study } from "./study/study.ts";

@@ -34,6 +34,8 @@ export type WarningCode =
   | "gpu-failed"
   | "inexact-model"
   | "unlike-training"
+  | "absent-columns"
+  | "unaligned"
   | "doubtful-easiness"
   | "doubtful-runs"
   | "uncoded";

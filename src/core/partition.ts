@@ -139,3 +139,17 @@ export function countLabels(labels: Uint8Array): number {
   }
   return largest + 1;
 }
+
+/** Per cluster below `k`, its rows, rising. */
+export function rowsByCluster(labels: Labels, k: number): number[][] {
+  const rows = Array.from({ length: k }, (): number[] => []);
+  for (let row = 0; row < labels.length; row++) rows[labels[row]]?.push(row);
+  return rows;
+}
+
+/** Per cluster of `fine`, the cluster of `coarse` that holds its rows. */
+export function parentsOf(fine: Labels, coarse: Labels, k: number): number[] {
+  const parents = new Array<number>(k).fill(0);
+  for (let row = 0; row < fine.length; row++) if (fine[row] !== NO_CLUSTER) parents[fine[row]] = coarse[row];
+  return parents;
+}

@@ -5,7 +5,7 @@ import { multiply, toWeights } from "./projector.ts";
 import { addMultiple, combine, dot, rowsOf } from "./vectors.ts";
 
 /** The rows of the inverse of a matrix's Cholesky factor. `cell` gives its lower triangle. */
-function whiteningOf(size: number, cell: (i: number, j: number) => number): Float64Array[] {
+export function whiteningOf(size: number, cell: (i: number, j: number) => number): Float64Array[] {
   const lower = new Float64Array(size * size);
   const whitening: Float64Array[] = [];
   for (let i = 0; i < size; i++) {

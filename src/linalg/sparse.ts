@@ -7,7 +7,7 @@ import { Wasm } from "../runtime/wasm.ts";
 import { toUnitLength } from "./vectors.ts";
 
 /** A band has about so many entries, and more where the columns are very many. Its rows are numbered in 16 bits. */
-const BAND = { entries: 2 ** 20, perColumn: 8, rows: 2 ** 16 };
+export const BAND = { entries: 2 ** 20, perColumn: 8, rows: 2 ** 16 };
 /** Most counts are whole and below this, so their logarithms are taken once a row. */
 const SMALL_COUNTS = 8;
 

@@ -1,4 +1,5 @@
 // Makes the classifier of a clustering: prototypes for the labels, and centres for the confidence.
+
 import type { Conditioning } from "../core/condition.ts";
 import { type Matrix, pickColumns } from "../core/matrix.ts";
 import {
@@ -10,6 +11,7 @@ import {
   rangeGroup,
   wholeGroup,
 } from "../core/partition.ts";
+import { widenMeans } from "../linalg/local-means.ts";
 import { groupMeans } from "../linalg/points.ts";
 import type { Classifier } from "./classifier.ts";
 import { measureExtents } from "./extents.ts";
@@ -117,6 +119,7 @@ export function fitClassifier(clustering: TrainingRun, mostNumbers = MOST_NUMBER
       ? keepCentres(measureCentres(training, own, left), k)
       : keepMembers(training, own, left);
   };
+  const { centres, sizes: centreSizes, ...kept } = keep();
   const reach = findReach(all);
   return {
     classifier: {
@@ -126,7 +129,8 @@ export function fitClassifier(clustering: TrainingRun, mostNumbers = MOST_NUMBER
       features,
       prototypes,
       prototypeClusters: clusters,
-      ...keep(),
+      centres: widenMeans(centres, centreSizes, training),
+      ...kept,
       reach,
       extents,
     },

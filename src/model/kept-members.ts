@@ -1,5 +1,12 @@
 // What a model keeps of the members, for the confidence of new rows.
-import { countLabels, type Labels, type Partitions, partitionAt, UNSEEN } from "../core/partition.ts";
+import {
+  countLabels,
+  type Labels,
+  type Partitions,
+  partitionAt,
+  rowsByCluster,
+  UNSEEN,
+} from "../core/partition.ts";
 import { groupMeans, joinPoints, pickPoints } from "../linalg/points.ts";
 import type { Classifier } from "./classifier.ts";
 import type { Training } from "./prototypes.ts";
@@ -9,13 +16,16 @@ export const MOST_CENTRES = 1024;
 
 /** Points that stand for all the members: a new row gets the consensus of the nearest. */
 export interface Centres {
-  /** Conditioned rows, one after another. */
+  /** Conditioned points, one after another. */
   centres: Float32Array;
+  /** Per centre, the rows that it is the mean of. */
+  sizes: ArrayLike<number>;
   /** At `centre · k + c`, the centre's mean consensus with cluster c. */
   consensus: Float32Array;
 }
 
-type Kept = Pick<Classifier, "centres" | "memberSizes" | "shares">;
+/** `sizes` are those of `Centres`. */
+type Kept = Pick<Classifier, "centres" | "memberSizes" | "shares"> & Pick<Centres, "sizes">;
 
 /** At `label · k + c`, the share of cluster c's rows that have that label in the member, of those that it saw. */
 function sharesOf({ labels, k }: Training, member: Uint8Array): Float64Array {
@@ -33,13 +43,14 @@ function sharesOf({ labels, k }: Training, member: Uint8Array): Float64Array {
 function describeMember(
   training: Training,
   member: Uint8Array,
-): { centres: Float32Array[]; shares: number[] } {
+): { centres: Float32Array[]; sizes: number[]; shares: number[] } {
   const { columns, k } = training;
   const { means, sizes } = groupMeans(training, member, countLabels(member));
   const shares = sharesOf(training, member);
   const used = [...sizes.keys()].filter((centre) => sizes[centre] > 0);
   return {
     centres: used.map((centre) => means.subarray(centre * columns, (centre + 1) * columns)),
+    sizes: used.map((centre) => sizes[centre]),
     shares: used.flatMap((centre) => [...shares.subarray(centre * k, (centre + 1) * k)]),
   };
 }
@@ -54,6 +65,7 @@ export function keepMembers(training: Training, members: Partitions, room: numbe
   }
   return {
     centres: joinPoints(kept.flatMap(({ centres }) => centres)),
+    sizes: kept.flatMap(({ sizes }) => sizes),
     memberSizes: Uint32Array.from(kept, ({ centres }) => centres.length),
     shares: new Float32Array(kept.flatMap(({ shares }) => shares)),
   };
@@ -61,9 +73,7 @@ export function keepMembers(training: Training, members: Partitions, room: numbe
 
 /** Up to `room` rows to serve as centres, but at least one of each cluster. `NO_CLUSTER` has none. */
 export function rowsForCentres(labels: Labels, k: number, room = MOST_CENTRES): number[] {
-  const rowsOf = Array.from({ length: k }, (): number[] => []);
-  for (let row = 0; row < labels.length; row++) rowsOf[labels[row]]?.push(row);
-  return rowsOf.flatMap((own) => {
+  return rowsByCluster(labels, k).flatMap((own) => {
     const length = Math.min(own.length, 1 + Math.floor((Math.max(0, room - k) * own.length) / labels.length));
     return Array.from({ length }, (_, at) => own[Math.floor((at * own.length) / length)]);
   });
@@ -87,11 +97,12 @@ export function measureCentres(training: Training, members: Partitions, room: nu
   }
   return {
     centres: pickPoints(points, columns, rows),
+    sizes: rows.map(() => 1),
     consensus: sums.map((sum, at) => sum / (seen[Math.floor(at / k)] || 1)),
   };
 }
 
 /** Centres as one member, whose shares are their consensus. */
-export function keepCentres({ centres, consensus }: Centres, k: number): Kept {
-  return { centres, memberSizes: Uint32Array.of(consensus.length / k), shares: consensus };
+export function keepCentres({ centres, sizes, consensus }: Centres, k: number): Kept {
+  return { centres, sizes, memberSizes: Uint32Array.of(consensus.length / k), shares: consensus };
 }

@@ -1,8 +1,15 @@
 import { toBase64 } from "#platform/base64";
 import { joinPoints } from "../linalg/points.ts";
 import type { Recipe } from "../prepare/table.ts";
+import { packArrays } from "./arrays.ts";
 import type { FittedClassifier } from "./fit.ts";
+import type { OpenModel } from "./parse.ts";
 import { storeRecipe } from "./recipe.ts";
+
+export interface Numbering {
+  numbers: number[];
+  sizes: number[];
+}
 
 /** What `model.json` holds: all that `predict` needs. `docs/predict.md` describes the fields. */
 export interface Model {
@@ -28,6 +35,11 @@ export interface Model {
     /** The clusters' means, then their spreads, then their reaches, in f32. */
     extents?: string;
   };
+  /** From version 3. Their arrays are stored as those of the recipe's steps. */
+  bounds?: object;
+  levels?: object;
+  /** Per cluster, the number that it goes by; and per number, the rows that had it. Without `match`, cluster c has number c. */
+  numbering?: Numbering;
   /** Of all the other fields; in version 1, of `k` and `classifier`. */
   checksum: number;
 }
@@ -43,12 +55,16 @@ export function checksumOf({
   repeated,
   recipe,
   classifier,
+  bounds,
+  levels,
+  numbering,
 }: Omit<Model, "checksum">): number {
   const inOrder = (_: string, value: unknown): unknown =>
     value && typeof value === "object" && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(byName))
       : value;
   const covered = formatVersion === 1 ? [] : [repeated, JSON.stringify(recipe, inOrder)];
+  if (formatVersion > 2) covered.push(JSON.stringify([bounds, levels, numbering], inOrder));
   const text = [
     k,
     ...Object.entries(classifier)
@@ -61,7 +77,11 @@ export function checksumOf({
   return hash >>> 0;
 }
 
-export function toModel({ classifier: from, repeated }: FittedClassifier, recipe: Recipe): Model {
+export function toModel(
+  { classifier: from, repeated }: FittedClassifier,
+  recipe: Recipe,
+  parts: Pick<OpenModel, "bounds" | "levels" | "numbering"> = {},
+): Model {
   const { k, extents } = from;
   const classifier = {
     sizes: toBase64(from.sizes),
@@ -83,6 +103,7 @@ export function toModel({ classifier: from, repeated }: FittedClassifier, recipe
     repeated,
     recipe: storeRecipe(recipe),
     classifier,
+    ...packArrays<Pick<Model, keyof typeof parts>>(parts),
   } as const;
   return { ...model, checksum: checksumOf(model) };
 }

@@ -4,10 +4,21 @@ import { LIMITS } from "../core/limits.ts";
 import { type InputError, inputError } from "../core/messages.ts";
 import { option } from "../options/table.ts";
 import type { Recipe } from "../prepare/table.ts";
+import { unpackArrays } from "./arrays.ts";
+import type { Bounds } from "./bounds.ts";
 import type { Classifier, Extents } from "./classifier.ts";
 import { type EarlierRecipe, earlierRecipeSchema, migrateRecipe } from "./earlier-recipe.ts";
-import { checksumOf, type Model } from "./model.ts";
-import { openRecipe, recipeSchema, type StoredRecipe } from "./recipe.ts";
+import type { ModelLevels } from "./levels.ts";
+import { checksumOf, type Model, type Numbering } from "./model.ts";
+import { index, openRecipe, recipeSchema, type StoredRecipe } from "./recipe.ts";
+import type { Located } from "./space.ts";
+
+/** A model, unpacked. Those of versions 1 and 2 have none of the optional parts. */
+export interface OpenModel extends Located {
+  bounds?: Bounds;
+  levels?: ModelLevels;
+  numbering?: Numbering;
+}
 
 const header = v.object({ format: v.literal("stablek-model"), formatVersion: v.number() });
 
@@ -31,6 +42,9 @@ const schemaOf = (version: number): v.GenericSchema<unknown, Model> =>
       shares: v.string(),
       extents: v.optional(v.string()),
     }),
+    bounds: v.optional(v.looseObject({})),
+    levels: v.optional(v.looseObject({})),
+    numbering: v.optional(v.object({ numbers: v.array(index), sizes: v.array(index) })),
     checksum: v.number(),
   });
 
@@ -103,8 +117,20 @@ function isConsistent(classifier: Classifier): boolean {
   );
 }
 
+/** The JSON in a model's file, which `parseModel` has yet to check. */
+export function modelFromText(text: string, file: string): Model {
+  try {
+    return JSON.parse(text);
+  } catch {
+    if (/^\s*\{/.test(text)) throw damagedModel("its JSON is cut short or broken");
+    throw inputError(
+      "bad-model",
+    )`${file} is no model. Give the model.json that "stablek run ${option("out")}" writes.`;
+  }
+}
+
 /** Checks a stored model, and unpacks it. */
-export function parseModel(stored: unknown): { classifier: Classifier; recipe: Recipe } {
+export function parseModel(stored: unknown): OpenModel {
   if (!v.is(header, stored)) {
     throw inputError("bad-model")`This is no stablek model. Give the model.json that "stablek run
       ${option("out")}" writes.`;
@@ -119,5 +145,7 @@ export function parseModel(stored: unknown): { classifier: Classifier; recipe: R
   if (checksumOf(model) !== model.checksum) throw damagedModel("its checksum does not match");
   const classifier = decode(model);
   if (!isConsistent(classifier)) throw damagedModel("its arrays do not fit together");
-  return { classifier, recipe: decodeRecipe(model) };
+  const { bounds, levels, numbering } = model.formatVersion > 2 ? model : ({} as Model);
+  const parts = unpackArrays<Pick<OpenModel, "bounds" | "levels">>({ bounds, levels });
+  return { classifier, recipe: decodeRecipe(model), ...parts, length: parts.bounds?.length, numbering };
 }

@@ -1,19 +1,46 @@
+// Labels new rows by a model.
 import { openBackend } from "../backend/select.ts";
 import { count } from "../core/format.ts";
-import type { Warned } from "../core/messages.ts";
-import { inputError, warning, withWarnings } from "../core/messages.ts";
+import {
+  inputError,
+  type Message,
+  type Phrase,
+  phrase,
+  type Warned,
+  warning,
+  withWarnings,
+} from "../core/messages.ts";
+import {
+  type Labels,
+  labelsOfRows,
+  lookUp,
+  parentsOf,
+  rangeGroup,
+  sizesOf,
+  withoutOutliers,
+} from "../core/partition.ts";
 import { type Control, Step } from "../core/progress.ts";
-import type { Options } from "../options/sets.ts";
-import { checkOptions } from "../options/sets.ts";
-import { PREDICT } from "../options/table.ts";
-import type { Rows, Table } from "../prepare/table.ts";
-import { toTable } from "../prepare/to-table.ts";
-import type { Classifier } from "./classifier.ts";
+import { toPoints } from "../linalg/points.ts";
+import { thousandths } from "../linalg/statistics.ts";
+import { checkOptions, type Options } from "../options/sets.ts";
+import { option, PREDICT } from "../options/table.ts";
+import { inChunks } from "../prepare/feature-rows.ts";
+import { reduceHere } from "../prepare/pending.ts";
+import type { Rows, Source, Table } from "../prepare/table.ts";
+import { prepare, toSource } from "../prepare/to-table.ts";
+import { type Coverage, coverageOf } from "./absent.ts";
 import { classify } from "./classify.ts";
-import { judgeRows } from "./extents.ts";
 import { inputRowsOf, perInputRow } from "./input-rows.ts";
+import { judgeOf, LEAST_ROWS, oddity } from "./judge.ts";
+import type { Level, ModelLevels } from "./levels.ts";
 import type { Model } from "./model.ts";
-import { damagedModel, parseModel } from "./parse.ts";
+import { damagedModel, type OpenModel, parseModel } from "./parse.ts";
+import { placeTable, whyNotAlign } from "./place.ts";
+import { lateSteps, type Placed } from "./space.ts";
+import { searchWithin } from "./within.ts";
+
+/** From this share of outliers, the table as a whole may have shifted. */
+const MANY_OUTLIERS = 0.1;
 
 /** The options of `predict`. */
 export interface PredictOptions extends Options<typeof PREDICT>, Control {}
@@ -30,48 +57,119 @@ export interface PredictResult extends Warned {
   confidence: (number | null)[];
   /** The rows that lie far from their cluster, as rising indices into `labels`. A model of version 1 names none. */
   outliers?: number[];
+  /** The rows' clusters at each of the run's levels, coarse to fine. Models of versions 1 and 2 have no such field. */
+  levels?: Level[];
+  /** Where the table lacks some columns: the share of the model that the others carry. */
+  coverage?: number;
 }
 
-/** Labels a table that was made by the model's recipe. */
-export async function predictTable(
-  classifier: Classifier,
-  table: Table,
-  threads: number | undefined,
+/** What is said of the rows that are unlike the training rows. */
+function unlikeWarnings(rows: number, far: number, odd: string | null, mayAlign: boolean): Message[] {
+  const hint = (applies: boolean): Phrase =>
+    mayAlign && applies ? phrase` If they are from another batch or platform, give ${option("align")}.` : [];
+  const strange = warning(
+    "unlike-training",
+  )`${count(far)} of ${count(rows)} rows lie far from all that the model
+    was fitted on, and have confidence 0. Check that the columns have the same units.${hint(!odd && rows >= LEAST_ROWS && far >= MANY_OUTLIERS * rows)}`;
+  const unlike = warning(
+    "unlike-training",
+  )`The ${count(rows, "row")} ${odd ?? ""} those that the model was fitted
+    on, so their labels may be wrong. Check that the columns have the same units and meaning.${hint(true)}`;
+  return [...(far > 0 ? [strange] : []), ...(odd ? [unlike] : [])];
+}
+
+/** The rows' likeness to their clusters, and their leaves. */
+function examine(
+  { classifier, bounds, levels }: OpenModel,
+  placed: Placed,
+  labels: Labels,
+  coverage: Coverage | undefined,
   step: Step,
+) {
+  const { conditioning, features, extents } = classifier;
+  const points = toPoints(placed, conditioning, features).slice(0, placed.rows);
+  const [likeness, leaves] = [new Float64Array(placed.rows).fill(1), new Uint16Array(placed.rows)];
+  const [judge, search] = [
+    extents && judgeOf(extents, bounds, coverage),
+    levels && searchWithin(levels.prototypes, features.length),
+  ];
+  for (const { 0: from, length } of inChunks(rangeGroup(0, placed.rows), features.length)) {
+    const [some, own] = [
+      points.subarray(from * features.length, (from + length) * features.length),
+      labels.subarray(from, from + length),
+    ];
+    if (judge) likeness.set(judge(some, own, placed.leftOut?.subarray(from, from + length)), from);
+    if (levels && search) leaves.set(lookUp(levels.leafOf, search(some, own).nearest), from);
+    step.report((from + length) / placed.rows);
+  }
+  return { points, likeness, leaves };
+}
+
+function listLevels(table: Table, { clustersOf }: ModelLevels, leaves: Labels): Level[] {
+  const all = clustersOf.map((own) => Uint16Array.from(own));
+  return all.map((clusterOf, at) => ({
+    k: new Set(clusterOf).size,
+    labels: perInputRow(table, labelsOfRows(clusterOf, leaves)),
+    ...(at > 0 && { parents: parentsOf(clusterOf, all[at - 1], sizesOf(clusterOf).length) }),
+  }));
+}
+
+/** Labels the rows of a source. `onTable` is told what is said of them before the wait. */
+export async function predictSource(
+  model: OpenModel,
+  source: Source,
+  { align, missing, threads }: PredictOptions,
+  step: Step,
+  onNotes?: (messages: Message[]) => void,
 ): Promise<PredictResult> {
-  if (table.columns !== classifier.conditioning.origin.length)
+  const { classifier, recipe, levels, numbering } = model;
+  const { k, extents, conditioning, features } = classifier;
+  const read = prepare(source, { recipe, missing, align, defers: true });
+  const coverage = read.absent && coverageOf(model, read.absent);
+  if (
+    (read.absent?.present.length ?? read.columns) !==
+    (lateSteps(recipe).axes?.centre ?? conditioning.origin).length
+  )
     throw damagedModel("its columns do not fit its points");
-  if (table.rows === 0) throw inputError("nothing-to-cluster")`The table has no rows to label.`;
-  const workload = {
-    rows: 0,
-    columns: classifier.features.length,
-    members: 0,
-    kMax: classifier.k,
-    labelled: table.rows,
-  };
+  if (read.rows === 0) throw inputError("nothing-to-cluster")`The table has no rows to label.`;
+  // A long sparse matrix has its features once it has been gone through.
+  const table = read.reduction ? reduceHere(read) : read;
+  const messages = [...table.messages, ...(coverage ? [coverage.message] : [])];
+  const placed = placeTable(model, table, { align, coverage, messages }, step.part(0, 0.2, "predict"));
+  onNotes?.(messages);
+
+  const workload = { rows: 0, columns: features.length, members: 0, kMax: k, labelled: table.rows };
   const backend = await openBackend(workload, { backend: "cpu", threads });
-  const classified = await classify(backend, classifier, table, step.part(0, 1, "predict")).finally(() =>
-    backend.dispose(),
-  );
-  const { labels, confidence } = classified;
-  const hasComponents = Boolean(table.unreduced);
-  const judged =
-    classifier.extents && judgeRows(classifier, classifier.extents, table, classified, hasComponents);
-  const far = judged?.outliers.length ?? classified.far;
-  const strange = warning("unlike-training")`${count(far)} of ${count(table.rows)} rows lie far from all
-    that the model was fitted on, and have confidence 0. Check that the columns have the same units.`;
+  const { labels, confidence, far } = await classify(
+    backend,
+    classifier,
+    placed,
+    step.part(0.2, 0.8),
+  ).finally(() => backend.dispose());
+  const { points, likeness, leaves } = examine(model, placed, labels, coverage, step.part(0.8, 1));
+  const outliers = [...likeness.keys()].filter((row) => likeness[row] === 0);
+  const usual = { points, columns: features.length, labels: withoutOutliers(labels, outliers), k };
+  const odd = extents ? oddity(usual, extents, Boolean(table.pending ?? table.unreduced)) : null;
   const result = {
     formatVersion: 1 as const,
-    k: classifier.k,
-    labels: perInputRow(table, labels),
+    k,
+    labels: perInputRow(
+      table,
+      numbering ? labelsOfRows(Uint16Array.from(numbering.numbers), labels) : labels,
+    ),
     ...(table.names && { names: table.names }),
-    confidence: perInputRow(table, confidence),
-    ...(judged && { outliers: inputRowsOf(table, judged.outliers) }),
+    confidence: perInputRow(
+      table,
+      confidence.map((own, row) => thousandths(own * likeness[row] * (coverage?.between ?? 1))),
+    ),
+    ...(extents && { outliers: inputRowsOf(table, outliers) }),
+    ...(model.bounds && { levels: levels ? listLevels(table, levels, leaves) : [] }),
+    ...(coverage && { coverage: thousandths(coverage.between) }),
   };
+  const mayAlign = !align && !whyNotAlign(model);
   return withWarnings(result, [
-    ...table.messages,
-    ...(far > 0 ? [strange] : []),
-    ...(judged?.messages ?? []),
+    ...messages,
+    ...unlikeWarnings(table.rows, extents ? outliers.length : far, odd, mayAlign),
   ]);
 }
 
@@ -88,8 +186,12 @@ export async function predict(
   rows: Rows,
   options: PredictOptions = {},
 ): Promise<PredictResult> {
-  const { threads, missing } = checkOptions(options, PREDICT);
+  const given = checkOptions(options, PREDICT);
   options.signal?.throwIfAborted();
-  const { classifier, recipe } = parseModel(model);
-  return predictTable(classifier, toTable(rows, { recipe, missing }), threads, new Step(options));
+  const parsed = parseModel(model);
+  if ("unreduced" in Object(rows))
+    throw inputError(
+      "bad-argument",
+    )`A result's own table is prepared already. Give the rows, or the result of readTable.`;
+  return predictSource(parsed, toSource(rows, given), given, new Step(options));
 }

@@ -1,19 +1,18 @@
 // A recipe as a model file holds it: its arrays are little-endian bytes in base64.
+
 import * as v from "valibot";
-import { fromBase64, toBase64 } from "#platform/base64";
 import { checkOptions, omit } from "../options/sets.ts";
 import { TABLE } from "../options/table.ts";
 import { STEPS } from "../prepare/steps/list.ts";
 import { REST, type Recipe, type TableSettings } from "../prepare/table.ts";
 import { asideNames } from "../read/options.ts";
-
-const ARRAYS = { f64: Float64Array, f32: Float32Array, u32: Uint32Array };
+import { packArrays, unpackArrays } from "./arrays.ts";
 
 /** Its steps' arrays are objects such as `{ "f64": "…" }`. */
 export type StoredRecipe = Omit<Recipe, "steps"> & { steps: { step: string }[] };
 
 export const finite = v.pipe(v.number(), v.finite());
-const index = v.pipe(v.number(), v.integer(), v.minValue(0));
+export const index = v.pipe(v.number(), v.integer(), v.minValue(0));
 
 const settings = v.custom<TableSettings>((stored) => {
   try {
@@ -61,21 +60,13 @@ export function storeRecipe(recipe: Recipe): StoredRecipe {
   const settings = omit(recipe.settings, "describe", "survival");
   const aside = asideNames(recipe.settings).filter((name) => name !== settings.id);
   const hasRest = aside.length > 0 && recipe.inputs.some((name) => name.startsWith(REST));
-  const text = JSON.stringify(recipe.steps, (_, value) => {
-    const [type] = Object.entries(ARRAYS).find(([, Type]) => value instanceof Type) ?? [];
-    return type ? { [type]: toBase64(value) } : value;
-  });
   return {
     ...recipe,
-    steps: JSON.parse(text),
+    steps: packArrays(recipe.steps),
     settings: hasRest ? { ...settings, exclude: aside } : settings,
   };
 }
 
 export function openRecipe(stored: StoredRecipe): Recipe {
-  const steps = JSON.parse(JSON.stringify(stored.steps), (_, value) => {
-    const [type, Type] = Object.entries(ARRAYS).find(([name]) => typeof value?.[name] === "string") ?? [];
-    return type && Type ? new Type(fromBase64(value[type]).buffer) : value;
-  });
-  return { ...stored, steps };
+  return { ...stored, steps: unpackArrays(stored.steps) };
 }

@@ -1,5 +1,5 @@
-// The rows of a large table that a model's prototypes are chosen among, so that fitting takes bounded time.
-import { type Labels, labelsOfRows } from "../core/partition.ts";
+// The rows that a model is fitted to. Of a large table they are only some, so that fitting takes bounded time.
+import { type Labels, labelsOfRows, rangeGroup, sizesOf, withoutOutliers } from "../core/partition.ts";
 import { Random } from "../core/random.ts";
 import { pickPoints } from "../linalg/points.ts";
 import type { Training } from "./prototypes.ts";
@@ -9,13 +9,21 @@ const TRAINED = { each: 10, shared: 20_000 };
 /** So many of the other rows show how well the model repeats them. */
 const TESTED = 10_000;
 
+/** The rows that are no outliers, unless a fine cut has a cluster of nothing else. */
+export function usualRows(labels: Labels, outliers: number[]): Uint32Array {
+  const held = sizesOf(withoutOutliers(labels, outliers));
+  const apart = new Set(outliers.filter((row) => held[labels[row]] > 0));
+  return rangeGroup(0, labels.length).filter((row) => !apart.has(row));
+}
+
 /** Rows of every cluster to train on and some others to test on, both ascending. Null where all rows will do. */
 export function drawTrainingRows(
   labels: Labels,
   sizes: Uint32Array,
+  shared = TRAINED.shared,
 ): { trained: Uint32Array; tested: Uint32Array } | null {
-  if (labels.length <= TRAINED.shared + TRAINED.each * sizes.length) return null;
-  const wanted = sizes.map((size) => TRAINED.each + Math.floor((TRAINED.shared * size) / labels.length));
+  if (labels.length <= shared + TRAINED.each * sizes.length) return null;
+  const wanted = sizes.map((size) => TRAINED.each + Math.floor((shared * size) / labels.length));
   const [trained, others]: number[][] = [[], []];
   const random = new Random(0, "training-rows");
   for (const row of random.sample(labels.length, labels.length)) {
@@ -32,4 +40,12 @@ export function drawTrainingRows(
 
 export function pickTraining({ points, columns, labels, k }: Training, rows: Uint32Array): Training {
   return { points: pickPoints(points, columns, rows), columns, labels: labelsOfRows(labels, rows), k };
+}
+
+/** Some of the `usual` rows, of every cluster. */
+export function drawUsualRows(labels: Labels, usual: Uint32Array, shared?: number): Uint32Array {
+  const own = labelsOfRows(labels, usual);
+  return (
+    drawTrainingRows(own, Uint32Array.from(sizesOf(own)), shared)?.trained.map((at) => usual[at]) ?? usual
+  );
 }

@@ -290,7 +290,15 @@ export const EXTRAS = {
 } satisfies OptionSet;
 
 export const CLUSTER = { ...METHOD, ...LEVELS, ...HARDWARE, ...EXTRAS, ...FEATURES };
-export const PREDICT = { missing: PREPARATION.missing, threads: HARDWARE.threads };
+export const PREDICT = {
+  align: {
+    ...is.trueOrFalse,
+    default: false,
+    help: "The rows are a cohort from another batch or platform: align them to the training rows first",
+  },
+  missing: PREPARATION.missing,
+  threads: HARDWARE.threads,
+} satisfies OptionSet;
 
 export const EASINESS = {
   clusters: {
@@ -424,6 +432,7 @@ export const REPORT = {
 
 export type OptionName = keyof (typeof TABLE &
   typeof CLUSTER &
+  typeof PREDICT &
   typeof EASINESS &
   typeof GRID &
   typeof EXECUTION &

@@ -18,15 +18,19 @@ import type { Encoding } from "./encode.ts";
 import { weighInputs } from "./evidence.ts";
 import { matchInputs } from "./match.ts";
 import { handleMissing, type Input, readNumbers } from "./missing.ts";
+import { restrictRecipe } from "./restrict.ts";
 import type { Roles } from "./roles.ts";
 import { flatSteps } from "./steps/list.ts";
-import type { PrepareOptions, Recipe } from "./table.ts";
+import type { Absent, PrepareOptions, Recipe } from "./table.ts";
 
 /** The inputs after the rule for missing cells has been applied, and the options with their defaults. */
 export interface Inputs {
   inputs: Input[];
   kept: Uint32Array | null;
   asked: FeatureOptions;
+  /** Where a model's recipe is repeated: that of the columns that are there, and what is not. */
+  recipe?: Recipe;
+  absent?: Absent;
 }
 
 export function hasGaps({ column: { kind, values } }: Input): boolean {
@@ -140,21 +144,27 @@ export function readAfresh(frame: Frame, roles: Roles, options: PrepareOptions):
   return { ...handleMissing(frame, read, missing, options.method !== "later" || Boolean(prepare)), asked };
 }
 
-export function readByRecipe(frame: Frame, roles: Roles, recipe: Recipe, options: PrepareOptions): Inputs {
+export function readByRecipe(frame: Frame, roles: Roles, whole: Recipe, options: PrepareOptions): Inputs {
   if (options.missing === "drop-columns") {
     throw inputError("conflicting-options")`A model needs all of its columns. Give
       ${option("missing", "drop", "mean")}.`;
   }
-  const read = matchInputs(frame, roles, recipe).map((source, at) => {
-    const encoding = recipe.encodings[at];
-    const { levels, dates, codes } = encoding;
-    if (dates) return readDays(source, dates);
-    if (!levels) return withoutCodes(readNumbers(frame, source), codes);
-    // "NA" is a level where it was one to the model.
-    const known = (label: string | null): string | null =>
-      label !== null && isMissingLabel(label) && !levels.includes(label) ? null : label;
-    return asLevels(source, labelTexts({ ...source, literal: true }).map(known), encoding);
-  });
+  const found = matchInputs(frame, roles, whole, options);
+  const lacking = whole.inputs.filter((_, at) => !found[at]);
+  const { recipe, present } =
+    lacking.length > 0 ? restrictRecipe(whole, found.map(Boolean)) : { recipe: whole };
+  const read = found
+    .filter((source) => source !== undefined)
+    .map((source, at) => {
+      const encoding = recipe.encodings[at];
+      const { levels, dates, codes } = encoding;
+      if (dates) return readDays(source, dates);
+      if (!levels) return withoutCodes(readNumbers(frame, source), codes);
+      // "NA" is a level where it was one to the model.
+      const known = (label: string | null): string | null =>
+        label !== null && isMissingLabel(label) && !levels.includes(label) ? null : label;
+      return asLevels(source, labelTexts({ ...source, literal: true }).map(known), encoding);
+    });
   const rule = options.missing ?? recipe.settings.missing ?? "error";
   if (rule === "auto" && !flatSteps(recipe.steps).some(({ step }) => step === "impute")) {
     throw inputError("conflicting-options")`This model was fitted without ${option("missing", "auto")}. Give
@@ -163,5 +173,7 @@ export function readByRecipe(frame: Frame, roles: Roles, recipe: Recipe, options
   return {
     ...handleMissing(frame, read, rule === "drop-columns" ? "error" : rule, false),
     asked: { missing: rule },
+    recipe,
+    ...(present && { absent: { inputs: lacking, present } }),
   };
 }

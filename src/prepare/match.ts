@@ -1,35 +1,84 @@
-import { count, listNames } from "../core/format.ts";
-import { inputError, note } from "../core/messages.ts";
+import { distance } from "fastest-levenshtein";
+import { count, listNames, listWords, quote } from "../core/format.ts";
+import { inputError, note, phrase } from "../core/messages.ts";
+import { option } from "../options/table.ts";
 import type { Frame, FrameColumn } from "../read/frame.ts";
-import { NameIndex } from "../read/names.ts";
+import { fold, NameIndex } from "../read/names.ts";
 import { isNumeric, survey } from "../read/values.ts";
+import { MOST_FEATURES } from "./kind.ts";
 import type { Roles } from "./roles.ts";
-import { REST, type Recipe } from "./table.ts";
+import { type PrepareOptions, REST, type Recipe } from "./table.ts";
 
-function byName(frame: Frame, { inputs }: Recipe): FrameColumn[] {
+/** Names are suggested for so many of the columns that a table lacks. */
+const SUGGESTED = 5;
+/** In a name of fewer letters, one other letter makes another word. */
+const LEAST_SLIPPED = 5;
+
+/** Letters and digits alone. */
+const bare = (name: string): string => fold(name).replace(/[^\p{L}\p{N}]/gu, "");
+
+/** Whether two names differ only in punctuation, by a unit at the end, or by one slip. `x1` and `x2` are not close. */
+function areClose(wanted: string, other: string): boolean {
+  const [a, b] = [wanted, other].map(bare);
+  if (a === b) return a !== "";
+  if (a.replace(/\D/g, "") !== b.replace(/\D/g, "") || Math.min(a.length, b.length) < 3) return false;
+  const [shorter, longer] = [wanted, other].map(fold).sort((x, y) => x.length - y.length);
+  if (longer.startsWith(shorter) && /^(?:\s*[([].*|[\s_.]\p{L}{1,3})$/u.test(longer.slice(shorter.length)))
+    return true;
+  const isSwap = [...a].sort().join() === [...b].sort().join();
+  return (
+    Math.max(a.length, b.length) >= LEAST_SLIPPED &&
+    distance(a, b) <= (isSwap ? 2 : 1) &&
+    a.at(-1) === b.at(-1)
+  );
+}
+
+/** Whether a model can go without some of its columns. Distances to other items are no assay, however many they are. */
+function isWide({ inputs, settings }: Recipe): boolean {
+  return inputs.length > MOST_FEATURES && settings.distance !== "precomputed";
+}
+
+function byName(frame: Frame, recipe: Recipe, { transpose }: PrepareOptions): (FrameColumn | undefined)[] {
+  const { inputs, settings } = recipe;
   const names = frame.columns.map(({ name }) => name);
   const index = new NameIndex(names);
   const wanted = new Set(inputs);
-  const places = inputs.map((name) => index.indexOf(name));
-  // Where the model has both "a" and "A", one cannot stand in for the other.
-  const lacking = inputs.filter(
-    (name, at) => places[at] < 0 || (names[places[at]] !== name && wanted.has(names[places[at]])),
-  );
-  if (lacking.length === 0) return places.map((place) => frame.columns[place]);
+  const found = inputs.map((name): FrameColumn | undefined => {
+    const column = frame.columns[index.indexOf(name)];
+    // Where the model has both "a" and "A", one cannot stand in for the other.
+    return column?.name === name || !wanted.has(column?.name) ? column : undefined;
+  });
+  const lacking = inputs.filter((_, at) => !found[at]);
+  const hasSome = found.some((column) => column && column.role !== "rest");
+  if (lacking.length === 0 || (isWide(recipe) && hasSome)) return found;
   const spare = names.filter((name) => !wanted.has(name));
-  const hint = spare.length > 0 ? ` ${new NameIndex(spare).suggest(lacking[0], "other column")}` : "";
+  const meant = lacking.slice(0, SUGGESTED).flatMap((name) => {
+    const close = spare.find((other) => areClose(name, other));
+    return close === undefined ? [] : `${quote(close)} to ${quote(name)}`;
+  });
+  const hint =
+    meant.length > 0
+      ? phrase` If it is the same column, rename ${listWords(meant)}.`
+      : !hasSome && settings.transpose && !transpose
+        ? phrase` The model's table was read with ${option("transpose")}.`
+        : "";
   throw inputError("unknown-column")`The table lacks ${count(lacking.length, "column")} that the model
-    needs: ${listNames(lacking)}.${hint}`;
+    needs: ${listNames(lacking)}.${isWide(recipe) ? " The rest carry 0% of the model." : ""}${hint}`;
 }
 
-/** The frame's columns for a recipe's inputs: by name, or by place where either side has no names. */
-export function matchInputs(frame: Frame, roles: Roles, recipe: Recipe): FrameColumn[] {
+/** The frame's columns for a recipe's inputs: by name, or by place where either side has no names. A wide table may lack some. */
+export function matchInputs(
+  frame: Frame,
+  roles: Roles,
+  recipe: Recipe,
+  options: PrepareOptions,
+): (FrameColumn | undefined)[] {
   const { inputs, encodings, layout } = recipe;
   // Those chosen from a bare sparse matrix go by their numbers.
   const isNumbered =
     inputs.every((name) => /^V\d+$/.test(name) || name.startsWith(REST)) &&
     frame.columns.length > layout.width;
-  if ((frame.named || isNumbered) && layout.named) return byName(frame, recipe);
+  if ((frame.named || isNumbered) && layout.named) return byName(frame, recipe, options);
   if (frame.named || layout.named)
     frame.messages.push(note`Matched the columns by their order, for want of names.`);
   const keepsText = encodings.some(({ levels, dates }) => levels ?? dates);

@@ -5,8 +5,14 @@ import { scoresOn } from "../linalg/pca.ts";
 import { onThisThread, type Reduced, reduceBand } from "../linalg/sparse.ts";
 import { withBands } from "./sparse/reduction.ts";
 import { asComponents, axesOf, type Components } from "./steps/components.ts";
-import { applySteps } from "./steps/list.ts";
+import { applySteps, type Fitted } from "./steps/list.ts";
 import type { Table } from "./table.ts";
+
+/** A recipe's steps up to its principal components or its correction of batches, and those from there on. */
+export function partSteps(steps: Fitted[]): [early: Fitted[], late: Fitted[]] {
+  const late = steps.findIndex(({ step }) => step === "components" || step === "batch");
+  return late < 0 ? [steps, []] : [steps.slice(0, late), steps.slice(late)];
+}
 
 /** The components that a table has yet to be placed on. */
 export function pendingComponents({ pending }: Pick<Table, "pending">): Components | undefined {

@@ -78,7 +78,7 @@ function batchesOf({ frame, roles: { batch }, kept, options }: Chosen): Table["b
   const fitted = options.recipe?.settings.batch;
   if (options.method === "later") return undefined;
   if (!batch) {
-    if (fitted)
+    if (fitted && !options.align)
       frame.messages.push(
         note`There is no column ${quote(fitted)}, so each row is corrected as the batch that it is nearest to.`,
       );
@@ -92,7 +92,7 @@ function batchesOf({ frame, roles: { batch }, kept, options }: Chosen): Table["b
     ? [...new Set(labels)].filter((label) => !step.batches.some(({ name }) => name === label))
     : [];
   if (!step) frame.messages.push(telling(said, "batch", reason, [batch.name], !options.batch));
-  else if (unknown.length > 0) {
+  else if (unknown.length > 0 && !options.align) {
     frame.messages.push(warning(
       "unlike-training",
     )`The model never saw the batch ${listNames(unknown)}, so each
@@ -110,7 +110,12 @@ type Contents = Omit<Table, keyof Chosen["known"] | "others" | "given" | "asked"
 function featureContents(chosen: Chosen): Contents | null {
   const { frame, inputs, kept, asked, options } = chosen;
   const place = (row: number): string => placeOf(frame, kept ? kept[row] : row);
-  const context = { place, messages: frame.messages, keepsGaps: asked.missing === "auto" };
+  const context = {
+    place,
+    messages: frame.messages,
+    keepsGaps: asked.missing === "auto" && !options.align,
+    isCohort: options.align,
+  };
   for (const [unit, reading] of Object.entries(READINGS)) {
     const having = inputs.filter(
       ({ source, column }) => column.kind === "number" && survey(source, frame.style).units.has(unit),
@@ -118,7 +123,7 @@ function featureContents(chosen: Chosen): Contents | null {
     if (having.length > 0)
       frame.messages.push(note`Read ${reading} in ${listNames(having.map(({ source }) => source.name))}.`);
   }
-  const made = options.recipe ? repeatRecipe(chosen, options.recipe, context) : fitRecipe(chosen, context);
+  const made = chosen.recipe ? repeatRecipe(chosen, chosen.recipe, context) : fitRecipe(chosen, context);
   const {
     features: { data, columns, variables },
     pending,
@@ -143,6 +148,7 @@ function featureContents(chosen: Chosen): Contents | null {
     ...(batches && { batches }),
     originals,
     recipe,
+    ...(chosen.absent && { absent: chosen.absent }),
     rivals,
     outliers,
     preparation: decisions.map((decision) => omit(decision, "what")),

@@ -7,9 +7,10 @@ import { sayDecisions } from "./decisions.ts";
 import { encode, fitEncoding } from "./encode.ts";
 import { hasGaps } from "./inputs.ts";
 import { type Made, makeCoordinates, makeFeatures } from "./make-features.ts";
+import { partSteps } from "./pending.ts";
 import type { Chosen } from "./prepare.ts";
+import { afterSelection } from "./restrict.ts";
 import { applySteps, type Fitted } from "./steps/list.ts";
-import { withoutSelection } from "./steps/select.ts";
 import type { Context, Features } from "./steps/step.ts";
 import type { Original, Recipe } from "./table.ts";
 
@@ -42,7 +43,8 @@ function toRecipe(
   encodings: Recipe["encodings"],
   made: Made,
 ): Recipe {
-  const shorter = withoutSelection(made.steps);
+  const takes = (name: Fitted["step"]): boolean => made.steps.some(({ step }) => step === name);
+  const shorter = takes("select") && !takes("normalise") ? afterSelection(made.steps) : null;
   const used = shorter ? [...new Set(made.features.variables.map(({ input }) => input))] : [...inputs.keys()];
   const sources = used.map((at) => inputs[at].source);
   const places = new Map(frame.columns.map((column, place) => [column, place]));
@@ -88,9 +90,7 @@ export function fitRecipe(chosen: Chosen, context: Context): Prepared {
 }
 
 export function repeatRecipe(chosen: Chosen, recipe: Recipe, context: Context): Prepared {
-  const late = recipe.steps.findIndex(({ step }) => step === "components" || step === "batch");
-  const [steps, pending]: Fitted[][] =
-    late < 0 ? [recipe.steps, []] : [recipe.steps.slice(0, late), recipe.steps.slice(late)];
+  const [steps, pending] = partSteps(recipe.steps);
   const features = applySteps(encode(chosen.inputs, recipe.encodings, context.messages), steps, context);
   const originals = originalsOf(chosen, { features, steps }, recipe.encodings);
   return { features, pending, recipe, originals, outliers: [], rivals: [], decisions: [] };

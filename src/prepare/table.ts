@@ -38,6 +38,12 @@ export interface Recipe {
   settings: TableSettings;
 }
 
+/** The `inputs` of a model that a wide table lacks, and per feature of the model, whether the table has it. */
+export interface Absent {
+  inputs: string[];
+  present: boolean[];
+}
+
 /** An input column behind some features. `factors` are what normalising multiplied each of its values by. */
 export type Original = Column & { encoding: Encoding; factors?: Float64Array };
 
@@ -74,6 +80,7 @@ export interface Table extends Matrix {
   /** The names among `others` of the columns that `holdOut` asked for, in that order. */
   heldOut?: string[];
   recipe: Recipe;
+  absent?: Absent;
   /** The other kinds of values that these could plausibly be. */
   rivals: Kind[];
   /** The rows of `data` that `prepare: "auto"` found far from all others, and fitted no step to. */
@@ -119,6 +126,8 @@ export type Rows = Layer | readonly Layer[];
 export interface PrepareOptions extends ReadOptions {
   /** Repeats these fitted steps, in place of the feature options. */
   recipe?: Recipe;
+  /** With a `recipe`: the rows will be aligned to the model's, and are not on their scale yet. */
+  align?: boolean;
   fromLabels?: boolean;
   /** Leaves the projection on principal components to the caller, who has a back end for it. */
   defers?: boolean;

@@ -14,8 +14,8 @@ import { againstClasses, sortClasses } from "../indices/adjusted-rand.ts";
 import { MAX_ITERATIONS } from "../members/plan.ts";
 import type { Answer } from "../model/confidence.ts";
 import { inputRowsOf, perInputRow } from "../model/input-rows.ts";
+import { makeModel } from "../model/make.ts";
 import type { Model } from "../model/model.ts";
-import { toModel } from "../model/model.ts";
 import { withGiven } from "../options/given.ts";
 import { pick } from "../options/sets.ts";
 import { CLUSTER, LEVELS, METHOD, option } from "../options/table.ts";
@@ -85,7 +85,8 @@ export async function describe(
     ? await consensusOf(backend, found.voters(), saveConsensus, step.silent())
     : null;
   const k = answer.sizes.length;
-  const model = (): Model | null => (data.columns > 0 ? toModel(classifier(), table.recipe) : null);
+  const labelling = { labels: answer.labels, levels: levels.map(({ labels }) => labels), outliers };
+  const model = (): Model | null => (data.columns > 0 ? makeModel(classifier(), table, labelling) : null);
   const usual = withoutOutliers(answer.labels, outliers);
   const markers = once(() => shared || findMarkers(table, usual, k));
   const makeDetails = planDetails(job, found);
@@ -132,11 +133,7 @@ export async function describe(
     ...(table.truth && { accuracy: accuracyOf(answer, table.truth) }),
     ...(settings.method === "auto" && {
       outliers: inputRowsOf(table, outliers),
-      levels: listLevels(
-        table,
-        levels.map(({ labels }) => labels),
-        outliers,
-      ),
+      levels: listLevels(table, labelling.levels, outliers),
       scores: choice.scores,
     }),
     preparation: table.preparation,

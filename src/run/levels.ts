@@ -1,20 +1,14 @@
 // Levels: nested partitions of a table's rows, coarse to fine, as the result lists them and as its details describe them.
-import { type Labels, NO_CLUSTER, sizesOf, withoutOutliers } from "../core/partition.ts";
+import { type Labels, parentsOf, sizesOf, withoutOutliers } from "../core/partition.ts";
 import { annotationsOf, survivalOf } from "../explain/annotations.ts";
 import { associate } from "../explain/associations.ts";
 import { findMarkers } from "../explain/markers.ts";
 import type { Answer } from "../model/confidence.ts";
 import { perInputRow } from "../model/input-rows.ts";
+import type { Level } from "../model/levels.ts";
 import type { Table } from "../prepare/table.ts";
 import { describeClusters } from "./profiles.ts";
-import type { Level, LevelDetails } from "./result.ts";
-
-/** Per cluster of `fine`, the cluster of `coarse` that holds its rows. */
-function parentsOf(fine: Labels, coarse: Labels, k: number): number[] {
-  const parents = new Array<number>(k).fill(0);
-  for (let row = 0; row < fine.length; row++) if (fine[row] !== NO_CLUSTER) parents[fine[row]] = coarse[row];
-  return parents;
-}
+import type { LevelDetails } from "./result.ts";
 
 /** The result's `levels`, from the labels of the table's rows. `outliers` have no say in a cluster's parent. */
 export function listLevels(table: Table, levels: Labels[], outliers: number[]): Level[] {

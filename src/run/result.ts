@@ -6,6 +6,7 @@ import type { Association } from "../explain/associations.ts";
 import type { Marker } from "../explain/markers.ts";
 import type { Stability } from "../indices/stability.ts";
 import type { Suggestions } from "../indices/suggestions.ts";
+import type { Level } from "../model/levels.ts";
 import type { Model } from "../model/model.ts";
 import type { Repeatable } from "../options/given.ts";
 import type { Settings } from "../options/sets.ts";
@@ -32,15 +33,6 @@ export interface ClusterProfile {
   markers: Marker[];
   /** With `bootstrap`: its mean Jaccard index with the most similar cluster of each resample. */
   jaccard?: number;
-}
-
-/** One of some nested partitions. */
-export interface Level {
-  k: number;
-  /** Per input row, its cluster: 0 is the largest. A dropped row has null. */
-  labels: (number | null)[];
-  /** Per cluster, the one that holds it in the level before. The first level has none. */
-  parents?: number[];
 }
 
 /** What a result would say of a level if that were the answer. */

@@ -1,11 +1,14 @@
 import { type CsvCell, formatCsv } from "../core/csv.ts";
 import { thousandths } from "../linalg/statistics.ts";
+import type { Level } from "../model/levels.ts";
 import { cutsOf } from "./cuts.ts";
 import type { Clustering, ClusterResult } from "./result.ts";
 
 const MOST_CONFIDENCES = 50_000_000;
 
 type Labelled = Pick<ClusterResult, "labels" | "confidence" | "names" | "outliers">;
+
+const levelName = (_: Level, at: number): string => `level_${at + 1}`;
 
 /** A CSV with a line per input row, which begins with its number from 1 and its name, if it has one. */
 function rowsCsv({ labels, names }: Labelled, header: string[], cells: (row: number) => CsvCell[]): string {
@@ -24,8 +27,8 @@ export function placesOf({ details: { table } }: Clustering): Int32Array {
   return places;
 }
 
-/** `labels.csv`, of a run or a prediction. It says which rows are outliers and, with a sample, were predicted. */
-export function labelsCsv(result: Labelled | Clustering): string {
+/** `labels.csv`, of a run or a prediction. It says which rows are outliers and, with a sample, were predicted. Any `levels` follow. */
+export function labelsCsv(result: Labelled | Clustering, levels: Level[] = []): string {
   const { labels, confidence } = result;
   const flags: Record<string, (row: number) => boolean> = {};
   if ("options" in result && typeof result.options.sample === "number") {
@@ -36,11 +39,16 @@ export function labelsCsv(result: Labelled | Clustering): string {
   const outliers = new Set(result.outliers);
   if (result.outliers) flags.outlier = (row) => outliers.has(row);
   const tests = Object.values(flags);
-  return rowsCsv(result, ["cluster", "confidence", ...Object.keys(flags)], (row) => [
-    labels[row],
-    confidence[row],
-    ...tests.map((holds) => (labels[row] === null ? null : Number(holds(row)))),
-  ]);
+  return rowsCsv(
+    result,
+    ["cluster", "confidence", ...Object.keys(flags), ...levels.map(levelName)],
+    (row) => [
+      labels[row],
+      confidence[row],
+      ...tests.map((holds) => (labels[row] === null ? null : Number(holds(row)))),
+      ...levels.map((level) => level.labels[row]),
+    ],
+  );
 }
 
 /** `labels-by-k.csv`: a column per k. A row that was dropped, or under `paper` predicted, has none. */
@@ -55,7 +63,7 @@ export function labelsByKCsv(result: Clustering): string {
 export function levelsCsv(result: ClusterResult): string | null {
   const { levels } = result;
   if (!levels) return null;
-  const header = levels.map((_, at) => `level_${at + 1}`);
+  const header = levels.map(levelName);
   return rowsCsv(result, header, (row) => levels.map(({ labels }) => labels[row]));
 }
 

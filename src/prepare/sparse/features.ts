@@ -1,6 +1,6 @@
 // The features of a table that stayed sparse, as its file has them.
 import type { Matrix } from "../../core/matrix.ts";
-import type { ColumnBand } from "../../linalg/sparse.ts";
+import { BAND, type ColumnBand } from "../../linalg/sparse.ts";
 
 export interface SparseFeatures {
   bands: ColumnBand[];
@@ -29,7 +29,7 @@ export function entriesOf({ bands, factors }: SparseFeatures, feature: number, r
 
 /** Per row, its place among `some`, or −1. */
 function placesOf(some: Uint32Array, { bands }: SparseFeatures): Int32Array {
-  const places = new Int32Array(Math.max(...bands.map(({ first }) => first)) + 2 ** 16).fill(-1);
+  const places = new Int32Array(Math.max(...bands.map(({ first }) => first)) + BAND.rows).fill(-1);
   for (const [place, row] of some.entries()) places[row] = place;
   return places;
 }
@@ -38,7 +38,8 @@ function placesOf(some: Uint32Array, { bands }: SparseFeatures): Int32Array {
 export function denseRows(features: SparseFeatures, some: Uint32Array): Matrix {
   const [places, columns] = [placesOf(some, features), features.bands[0].starts.length - 1];
   const data = new Float64Array(some.length * columns);
-  for (const { first, starts, rowOf, values } of features.bands) {
+  for (const [band, { first, starts, rowOf, values }] of features.bands.entries()) {
+    if (!places.subarray(first, features.bands[band + 1]?.first).some((place) => place >= 0)) continue;
     for (let column = 0, at = 0; column < columns; column++)
       for (const end = starts[column + 1]; at < end; at++)
         if (places[first + rowOf[at]] >= 0) data[places[first + rowOf[at]] * columns + column] = values[at];

@@ -4,8 +4,9 @@
 import { condition, findConditioning } from "../../core/condition.ts";
 import { type Matrix, pickRows } from "../../core/matrix.ts";
 import { Random } from "../../core/random.ts";
+import { LEAST_AVERAGED, widenMeans } from "../../linalg/local-means.ts";
 import { squaredDistance } from "../../linalg/neighbours.ts";
-import { groupMeans } from "../../linalg/points.ts";
+import { groupMeans, joinPoints } from "../../linalg/points.ts";
 import { multiply, toWeights } from "../../linalg/projector.ts";
 import { addMultiple, dot, rowsOf } from "../../linalg/vectors.ts";
 import { type Centres, matchBatches } from "../match-batches.ts";
@@ -33,7 +34,7 @@ export interface Correction {
 /** Each row's label below `k`. */
 export type KMeans = (data: Matrix, k: number) => Promise<Uint8Array>;
 
-function rowsByBatch(batches: Batches): Map<string, number[]> {
+export function rowsByBatch(batches: Batches): Map<string, number[]> {
   const rows = new Map<string, number[]>();
   for (const [row, name] of batches.entries()) if (!rows.get(name)?.push(row)) rows.set(name, [row]);
   return rows;
@@ -73,23 +74,33 @@ export async function fitBatch(
   }))
     .filter(({ rows }) => rows.length > 0)
     .sort((a, b) => b.rows.length - a.rows.length);
-  const all: Centres[] = [];
+  const [all, samples]: [Centres[], Matrix[]] = [[], []];
   for (const { rows } of groups) {
     const drawn = new Random(0, "batch")
       .sample(rows.length, Math.min(rows.length, SUMMARY.rows))
       .map((at) => rows[at]);
-    all.push(await centresOf(condition(pickRows(features, drawn), { origin, factor }), kMeans));
+    samples.push(condition(pickRows(features, drawn), { origin, factor }));
+    all.push(await centresOf(samples[all.length], kMeans));
   }
   const { shifts, scale } = matchBatches(all);
   const flat = (points: Float64Array[]): Float64Array =>
     Float64Array.from(points.flatMap((point) => [...point]));
+  // A model stores the centres, so none may be a row.
+  const stored = (at: number): Float64Array => {
+    const around = samples[at].rows < LEAST_AVERAGED ? samples : [samples[at]];
+    const rows = {
+      points: joinPoints(around.map(({ data }) => new Float32Array(data))),
+      columns: features.columns,
+    };
+    return new Float64Array(widenMeans(new Float32Array(flat(all[at].points)), all[at].sizes, rows));
+  };
   return {
     origin,
     factor,
     scale,
     batches: groups.map(({ name }, at) => ({
       name,
-      centres: flat(all[at].points),
+      centres: stored(at),
       shifts: flat(shifts[at]),
     })),
   };

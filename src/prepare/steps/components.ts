@@ -4,7 +4,7 @@ import { type Matrix, pickRows } from "../../core/matrix.ts";
 import { type Axes, principalAxes, scoresOn } from "../../linalg/pca.ts";
 import { rowsOf } from "../../linalg/vectors.ts";
 import { COMPONENTS, MOST_FEATURES } from "../kind.ts";
-import { type Features, type Step, take } from "./step.ts";
+import { asFeatures, type Features, type Step, take } from "./step.ts";
 
 /** Per feature its centre, and per component its weight on each feature. */
 export interface Components {
@@ -24,11 +24,10 @@ export function axesOf({ centre, axes }: Components): Axes {
 }
 
 export function asComponents(scores: Matrix): Features {
-  const names = Array.from({ length: scores.columns }, (_, at) => `PC${at + 1}`);
-  return {
-    ...scores,
-    variables: names.map((name) => ({ name, input: -1, column: name, layer: 0, type: "number" })),
-  };
+  return asFeatures(
+    scores,
+    Array.from({ length: scores.columns }, (_, at) => `PC${at + 1}`),
+  );
 }
 
 export const components: Step<Components> = {

@@ -1,7 +1,9 @@
 // `missing: "auto"`. A column's mean lies between the clusters, so rows filled with it would form clusters of their
 // own. Instead a row takes what it lacks from the nearest *donors*, each the mean of some similar rows.
+
 import { columnsOf, type Matrix, pickRows } from "../../core/matrix.ts";
 import { Random } from "../../core/random.ts";
+import { LEAST_AVERAGED } from "../../linalg/local-means.ts";
 import { sortedValues } from "../../linalg/statistics.ts";
 import { combine, rowsOf } from "../../linalg/vectors.ts";
 import { placesWhere, type Step } from "./step.ts";
@@ -48,6 +50,20 @@ function factorOf(rows: Float64Array[]): number {
   return 1 / reach;
 }
 
+/** The few rows nearest to a donor, where a gap counts as the `middle` value. */
+function nearestRows(
+  donor: Float64Array,
+  rows: Float64Array[],
+  middle: Float64Array,
+  factor: number,
+): Float64Array[] {
+  return rows
+    .map((row) => ({ row, distance: nearest(meanOf([row], middle), [donor], factor)[1] }))
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, LEAST_AVERAGED)
+    .map(({ row }) => row);
+}
+
 /** k-means that skips gaps, started from rows that lie far apart so that no cluster goes without a donor. */
 function fitDonors(features: Matrix): Float64Array {
   const work = features.data.includes(Number.NaN) ? WORK.gappy : WORK.whole;
@@ -66,11 +82,17 @@ function fitDonors(features: Matrix): Float64Array {
       distances[at] = Math.min(distances[at], nearest(start, donors.slice(-1), factor)[1]);
     donors.push(starts[distances.indexOf(Math.max(...distances))]);
   }
+  let groups: Float64Array[][] = [];
   for (let round = 0; round < ROUNDS; round++) {
-    const groups = donors.map((): Float64Array[] => []);
-    for (const row of rows) groups[nearest(row, donors, factor)[0]].push(row);
-    donors = groups.flatMap((group, at) => (group.length > 0 ? [meanOf(group, donors[at])] : []));
+    const all = donors.map((): Float64Array[] => []);
+    for (const row of rows) all[nearest(row, donors, factor)[0]].push(row);
+    donors = all.flatMap((group, at) => (group.length > 0 ? [meanOf(group, donors[at])] : []));
+    groups = all.filter(({ length }) => length > 0);
   }
+  // A model stores the donors, so none may be a row.
+  donors = donors.map((donor, at) =>
+    groups[at].length < LEAST_AVERAGED ? meanOf(nearestRows(donor, rows, middle, factor), middle) : donor,
+  );
   const joined = new Float64Array(donors.length * features.columns);
   for (const [at, donor] of donors.entries()) joined.set(donor, at * features.columns);
   return joined;

@@ -2,8 +2,8 @@
 import { noValues } from "../encode.ts";
 import { type Features, mapColumns, type Step } from "./step.ts";
 
-/** As `moments` has them, but row by row, which reads the matrix in its own order. */
-function meansOf({ data, rows, columns, variables }: Features, inliers: Uint32Array | null): Float64Array {
+/** As `moments` has them, but row by row, which reads the matrix in its own order. A column with no value has NaN. */
+function meansOf({ data, rows, columns }: Features, inliers: Uint32Array | null): Float64Array {
   const [least, most] = [1, -1].map((sign) =>
     new Float64Array(columns).fill(sign * Number.POSITIVE_INFINITY),
   );
@@ -23,15 +23,23 @@ function meansOf({ data, rows, columns, variables }: Features, inliers: Uint32Ar
     }
   }
   return sums.map((sum, at) => {
-    if (gaps[at] === size) throw noValues(variables[at].column);
+    if (gaps[at] === size) return Number.NaN;
     return reaches[at] > 0 ? (least[at] / 2 + (sum / (size - gaps[at])) * reaches[at]) * 2 : least[at];
   });
 }
 
 export const means: Step<{ means: Float64Array }> = {
-  fit: (features, { inliers }) => ({ means: meansOf(features, inliers) }),
+  fit(features, { inliers }) {
+    const means = meansOf(features, inliers);
+    const empty = features.variables[means.findIndex(Number.isNaN)];
+    if (empty) throw noValues(empty.column);
+    return { means };
+  },
 
-  apply(features, { means }, { keepsGaps }) {
+  apply(features, { means: fitted }, { keepsGaps, isCohort }) {
+    const means = isCohort
+      ? meansOf(features, null).map((own, at) => (Number.isNaN(own) ? fitted[at] : own))
+      : fitted;
     for (const [at, variable] of features.variables.entries()) variable.mean = means[at];
     if (!keepsGaps && features.data.includes(Number.NaN))
       mapColumns(features, [...means.keys()], (value, at) => (Number.isNaN(value) ? means[at] : value));

@@ -5,7 +5,6 @@ import { columnsOf } from "../../core/matrix.ts";
 import { note } from "../../core/messages.ts";
 import { mad } from "../../linalg/statistics.ts";
 import { moments } from "../moments.ts";
-import type { Fitted } from "./list.ts";
 import { isNumber, pickFeatures, placesWhere, type Step, take } from "./step.ts";
 
 export const select: Step<{ kept: Uint32Array }> = {
@@ -31,15 +30,3 @@ export const select: Step<{ kept: Uint32Array }> = {
 
   apply: (features, { kept }) => pickFeatures(features, [...kept]),
 };
-
-/** The same steps for the selected features alone; null if there is no selection, or a step before it needs the others. */
-export function withoutSelection(steps: Fitted[]): Fitted[] | null {
-  const selection = steps.find((own) => own.step === "select");
-  if (!selection || steps.some(({ step }) => step === "normalise")) return null;
-  const { kept } = selection;
-  return steps.flatMap((own): Fitted[] => {
-    if (own.step === "means") return [{ ...own, means: Float64Array.from(kept, (at) => own.means[at]) }];
-    if (own.step === "log") return [{ ...own, logarithms: Array.from(kept, (at) => own.logarithms[at]) }];
-    return own === selection ? [] : [own];
-  });
-}

@@ -39,6 +39,8 @@ export interface Context {
   messages: Message[];
   /** Whether missing values stay NaN, to be filled from similar rows. */
   keepsGaps: boolean;
+  /** Whether the rows are on a scale of their own, so that only their own means can stand in for missing values. */
+  isCohort?: boolean;
   batches?: Batches;
 }
 
@@ -72,6 +74,14 @@ export function take<Name extends keyof FeatureOptions & keyof TableSettings>(
   settings[step] = value;
   const automatic = asked[step] === undefined;
   decisions.push(automatic ? { step, reason, automatic, what } : { step, reason: "as asked", automatic });
+}
+
+/** Numbers that stand for no input. */
+export function asFeatures(matrix: Matrix, names: string[]): Features {
+  return {
+    ...matrix,
+    variables: names.map((name) => ({ name, input: -1, column: name, layer: 0, type: "number" })),
+  };
 }
 
 export function placesWhere({ variables }: Features, holds: (variable: Variable) => unknown): number[] {

@@ -5,12 +5,13 @@ import type { Backend } from "../../backend/backend.ts";
 import { type AtomMembers, clusterConsensus } from "../../consensus/atoms.ts";
 import { condition } from "../../core/condition.ts";
 import { pickRows } from "../../core/matrix.ts";
-import { labelsOfRows, lookUp, rangeGroup, sizesOf, withoutOutliers } from "../../core/partition.ts";
+import { labelsOfRows, lookUp, rangeGroup, sizesOf } from "../../core/partition.ts";
 import type { Step } from "../../core/progress.ts";
 import { type Atoms, nearestAtoms, settle } from "../../graph/atoms.ts";
 import { groupMeans, heldPoints, pickPoints } from "../../linalg/points.ts";
 import { type FittedClassifier, fitClassifier } from "../../model/fit.ts";
 import { rowsForCentres } from "../../model/kept-members.ts";
+import { usualRows } from "../../model/training-rows.ts";
 import { cutAt, type Levels } from "../../selection/levels.ts";
 import { RULES } from "../../selection/tuning.ts";
 import type { Job } from "../job.ts";
@@ -72,14 +73,18 @@ export async function placeRows(backend: Backend, clustered: Clustered, step: St
         data.columns,
         kept,
       );
-      const members = { centres, consensus: pickPoints(all, k, kept) };
-      // Outliers are left out, unless a fine cut has a cluster of nothing else.
-      const held = sizesOf(withoutOutliers(labels, outliers));
-      const apart = new Set(outliers.filter((row) => held[labels[row]] > 0));
-      const usual = rangeGroup(0, table.rows).filter((row) => !apart.has(row));
+      const members = {
+        centres,
+        sizes: kept.map((atom) => atomSizes[atom]),
+        consensus: pickPoints(all, k, kept),
+      };
+      const usual = usualRows(labels, outliers);
       const isFitted = usual.length === fitted.length && usual.every((row, at) => row === fitted[at]);
       const trained = isFitted ? data : condition(pickRows(table, usual), conditioning);
-      const seeds = isSliced && columns === data.columns ? { points: means, clusters: clusterOf } : undefined;
+      const seeds =
+        isSliced && columns === data.columns
+          ? { points: means, sizes: sizesOf(atoms.atomOf), clusters: clusterOf }
+          : undefined;
       const own = labelsOfRows(labels, usual);
       return fitClassifier({ data: trained, conditioning, labels: own, k, members, seeds });
     },

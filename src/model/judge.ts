@@ -1,0 +1,85 @@
+// Whether new rows are like those that a model was fitted on. Members cannot tell: a centre's cell has no outer edge, so
+// they agree on a row however strange it is.
+import type { Labels } from "../core/partition.ts";
+import { groupMeans } from "../linalg/points.ts";
+import type { Coverage } from "./absent.ts";
+import { type Bounds, RANGE, type Range } from "./bounds.ts";
+import type { Extents } from "./classifier.ts";
+import { squaredGap } from "./extents.ts";
+import type { Training } from "./prototypes.ts";
+import { spanOf } from "./span.ts";
+import { searchWithin } from "./within.ts";
+
+/** Where a row's likeness begins to fall, and where it is 0: in reaches from its cluster's mean, and in widths past a range's usual distance. */
+const FADE = { reaches: [1.25, 2], widths: [RANGE.widths, 4.5] };
+/** A table is judged as a whole from this many rows. */
+export const LEAST_ROWS = 10;
+/** In spreads: how far the new rows' means may lie from the clusters', beyond chance. */
+const SHIFT = 0.6;
+/** How many times wider or narrower the new rows may lie. Rows that components were not fitted to lie narrower. */
+const SPREAD = { wider: 2, narrower: 4, narrowerOnComponents: 50 };
+
+function fade(value: number, [from, to]: number[]): number {
+  return Math.min(1, Math.max(0, (to - value) / (to - from))) || 0;
+}
+
+/** How many widths past what is usual in its cluster a row lies. */
+export function widthsPast({ usual, width }: Range, distance: number, cluster: number): number {
+  return Math.max(0, distance - usual[cluster]) / width[cluster];
+}
+
+/** Per row, from 1 if it is like its cluster's rows to 0 if it is an outlier. */
+export type Judge = (points: Float32Array, labels: Labels, leftOut?: Float64Array) => Float64Array;
+
+/** With fewer features, less is left out of a row, and each distance varies more by chance. */
+export function judgeOf(extents: Extents, bounds?: Bounds, coverage?: Coverage): Judge {
+  const columns = extents.means.length / extents.spreads.length;
+  const byReach: Judge = (points, labels) =>
+    new Float64Array(labels.length).map((_, row) => {
+      const distance = Math.sqrt(squaredGap(points, row, extents.means, labels[row], columns));
+      // A cluster of equal rows has no reach but that of rounding.
+      return fade((distance * sureness) / Math.max(extents.reaches[labels[row]], 1e-6), FADE.reaches);
+    });
+  const [sureness, kept] = [coverage?.between, coverage?.within].map((share = 1) => Math.sqrt(share));
+  if (!bounds) return byReach;
+  const [span, search] = [spanOf(extents, bounds.directions), searchWithin(bounds.landmarks, columns)];
+  return (points, labels, leftOut) => {
+    const [inSpan, nearest] = [
+      span.distances(span.project(points), labels),
+      search(points, labels).distances,
+    ];
+    return byReach(points, labels).map((likeness, row) => {
+      const label = labels[row];
+      const between = widthsPast(bounds.span, inSpan[row] * sureness, label);
+      const beside =
+        bounds.leftOut && leftOut ? widthsPast(bounds.leftOut, leftOut[row] / kept, label) * kept : 0;
+      const apart = widthsPast(bounds.neighbours, Math.sqrt(nearest[row]) * sureness, label);
+      // The first two are at right angles, so they add up.
+      const widths = Math.max(Math.sqrt(between ** 2 + beside ** 2), apart);
+      return Math.min(likeness, fade(widths, FADE.widths));
+    });
+  };
+}
+
+/** What is odd about the table as a whole, in words, if anything is. A row labelled k has no say. */
+export function oddity(placed: Training, { means, spreads }: Extents, hasComponents: boolean): string | null {
+  const { points, columns, labels, k } = placed;
+  const own = groupMeans(placed, labels, k);
+  let [shift, spread, rows, clusters] = [0, 0, 0, 0];
+  for (const [row, label] of labels.entries()) {
+    if (label >= k || spreads[label] === 0) continue;
+    spread += squaredGap(points, row, own.means, label, columns) / spreads[label] ** 2;
+    rows++;
+  }
+  for (const [label, size] of own.sizes.entries()) {
+    if (size === 0 || spreads[label] === 0) continue;
+    shift += (size * squaredGap(own.means, label, means, label, columns)) / spreads[label] ** 2;
+    clusters++;
+  }
+  if (rows - clusters < LEAST_ROWS) return null;
+  const width = Math.sqrt(spread / (rows - clusters));
+  if (width * (hasComponents ? SPREAD.narrowerOnComponents : SPREAD.narrower) < 1)
+    return "lie much closer together than";
+  if (width > SPREAD.wider) return "lie much further apart than";
+  return (shift - 3 * clusters) / rows > SHIFT ** 2 ? "have shifted away from" : null;
+}
