@@ -66,8 +66,9 @@ async function measure({ data, rows, columns, features, truth }, seed) {
     ...held.filter((row) => truth[row] !== unseen),
     ...order.filter((row) => truth[row] === unseen),
   ];
-  const doubted = async (options) => {
-    const { confidence } = await predict(other.model, await tableOf(cohort), options);
+  const doubted = async (rows, options) => {
+    if (other.k === 1) return null;
+    const { confidence } = await predict(other.model, await asTable(rows, features), options);
     return mean(cohort.flatMap((row, at) => (truth[row] === unseen ? Number(confidence[at] < 0.5) : [])));
   };
   return [
@@ -76,8 +77,9 @@ async function measure({ data, rows, columns, features, truth }, seed) {
       ? Math.min(...result.levels.map(({ labels }, at) => shareEqual(again.levels[at].labels, labels)))
       : null,
     outlierShare(fresh),
-    await doubted(),
-    await doubted({ align: true }),
+    await doubted(valuesOf(cohort)),
+    await doubted(valuesOf(cohort), { align: true }),
+    await doubted(onAnotherPlatform(valuesOf(cohort), random), { align: true }),
     ...(columns > WIDE ? await stay(tableOf(held, some)) : [null, null]),
     (await stay(moved))[0],
     ...(await stay(moved, { align: true })),
@@ -108,7 +110,8 @@ const header = [
   "Worst level",
   "Held out: outliers",
   "Unseen: doubted",
-  "Aligned: doubted",
+  "Aligned",
+  "Moved and aligned",
   "Absent: stay",
   "Outliers",
   "Moved: stay",

@@ -8,7 +8,7 @@ import { toPoints } from "../linalg/points.ts";
 import { meanOf, median, sum } from "../linalg/statistics.ts";
 import { combine, rowsOf } from "../linalg/vectors.ts";
 import type { Coverage } from "./absent.ts";
-import { type Bounds, RANGE } from "./bounds.ts";
+import type { Bounds } from "./bounds.ts";
 import type { Extents } from "./classifier.ts";
 import { judgeOf, widthsPast } from "./judge.ts";
 import type { OpenModel } from "./parse.ts";
@@ -18,13 +18,17 @@ import { type ClusterSpan, spanOf } from "./span.ts";
 /** Rounds of fitting the features' shifts and scales, and within each, of moving all rows together. */
 const ROUNDS = { features: 4, moves: 15 };
 /** The search puts each of so many `rows` on each of the largest `clusters`, and lets it settle for some `moves` among a `sample` of rows. */
-const SEARCH = { rows: 16, clusters: 12, moves: 3, sample: 300 };
+const SEARCH = { rows: 24, clusters: 12, moves: 3, sample: 300 };
 /** A row is shared among so many of the nearest clusters. */
 const RIVALS = 4;
-/** A cluster is met by so many rows that fit it. */
+/** A row's say falls with the square of its widths past the usual distance, in this unit. */
+const SAY_WIDTHS = 1.5;
+/** A cluster is met by so many rows' say. */
 const MET = 3;
-/** A later start wins only if it fits so many times better. */
-const BETTER = 1.1;
+/** The least mean say of the rows that are no outliers. One group that is stretched over several clusters fills the space between them too. */
+const TIGHT = 0.55;
+/** A later alignment wins only if it fits so many times better. */
+const BETTER = 1.05;
 
 /** Per feature, a value x becomes `to + (x − from) · scale`. */
 export interface Alignment {
@@ -48,6 +52,14 @@ interface Say {
   labels: Uint16Array;
   /** Per cluster, its share of those weights. */
   met: Float64Array;
+}
+
+/** The cohort in the clusters' span, after some alignment. */
+interface Tried {
+  alignment?: Alignment;
+  projected: Float32Array;
+  likeness: Float64Array;
+  say: Say;
 }
 
 /** It grows with the clusters that are met, and only slowly with their rows: one large group of any kind fits any one cluster. */
@@ -84,7 +96,7 @@ class Mover {
     const weights = new Float64Array(labels.length).map((_, row) => {
       const first = row * rivals;
       const past = widthsPast(this.#range, Math.sqrt(distances[first]) * this.#sureness, labels[row]);
-      const weight = Math.exp(-((past / RANGE.widths) ** 4)) * (likeness?.[row] ?? 1);
+      const weight = Math.exp(-((past / SAY_WIDTHS) ** 2)) * (likeness?.[row] ?? 1);
       if (!(weight > 1e-9)) return 0;
       for (let at = 0; at < rivals; at++)
         shares[at] =
@@ -212,38 +224,37 @@ export function fitAlignment(
     judgeOf(extents, bounds, coverage),
   ];
   const mover = new Mover(extents, sizes, bounds, coverage?.between);
-  const placed = (alignment?: Alignment) => {
+  const placed = (alignment?: Alignment): Tried => {
     const copy = { ...features, data: features.data.slice() };
     const own = place(alignment ? applyAlignment(copy, alignment) : copy, null);
     const points = toPoints(own, conditioning, classifier.features).slice(0, own.rows);
-    return { points, leftOut: own.leftOut, projected: mover.span.project(points) };
+    const projected = mover.span.project(points);
+    const likeness = judge(points, mover.weigh(projected).labels, own.leftOut);
+    return { alignment, projected, likeness, say: mover.weigh(projected, likeness) };
   };
-  const refine = (start: Float32Array): { alignment: Alignment; say: Say } | null => {
-    let say = mover.settle(start, ROUNDS.moves);
+  const refine = (start: Float32Array): Tried[] => {
+    let say = mover.settle(start.slice(), ROUNDS.moves);
     for (let round = 1; sum(say.weights) >= MET; round++) {
-      const alignment = matchMoments(cohort, say, reference);
-      const { points, leftOut, projected } = placed(alignment);
-      const likeness = judge(points, mover.weigh(projected).labels, leftOut);
-      if (round === ROUNDS.features) return { alignment, say: mover.weigh(projected, likeness) };
+      const tried = placed(matchMoments(cohort, say, reference));
+      if (round === ROUNDS.features) return [tried];
       // At first the rows of other kinds may have spoilt the scales, so that no row looks alike.
-      say = mover.settle(projected, ROUNDS.moves, round > 1 ? likeness : undefined);
+      say = mover.settle(tried.projected, ROUNDS.moves, round > 1 ? tried.likeness : undefined);
     }
-    return null;
+    return [];
   };
-  const everyRow = {
-    weights: new Float64Array(cohort.length).fill(1),
-    met: Float64Array.from(sizes, (size) => (size * cohort.length) / reference.rows),
-  };
-  const [asGiven, standardised] = [placed(), placed(matchMoments(cohort, everyRow, reference))].map(
-    ({ projected }) => projected,
+  const met = Float64Array.from(sizes, (size) => (size * cohort.length) / reference.rows);
+  const plain = placed(
+    matchMoments(cohort, { weights: new Float64Array(cohort.length).fill(1), met }, reference),
   );
-  const starts = [standardised, asGiven, mover.search(standardised), mover.search(asGiven)];
-  const best = starts
-    .flatMap((start) => refine(start) ?? [])
-    .filter(({ say }) => say.met.filter((rows) => rows >= MET).length >= Math.min(2, k))
-    .reduce<ReturnType<typeof refine>>(
-      (most, own) => (!most || fitOf(own.say) > BETTER * fitOf(most.say) ? own : most),
-      null,
-    );
-  return best?.alignment ?? null;
+  const starts = [plain.projected, placed().projected];
+  const refined = [...starts, ...starts.map((start) => mover.search(start))].flatMap(refine);
+  const believed = [plain, ...refined].filter(
+    ({ say, likeness }) =>
+      say.met.filter((rows) => rows >= MET).length >= Math.min(2, k) &&
+      sum(say.weights) >= TIGHT * likeness.filter(Boolean).length,
+  );
+  if (believed.length === 0) return null;
+  return (
+    believed.reduce((best, own) => (fitOf(own.say) > BETTER * fitOf(best.say) ? own : best)).alignment ?? null
+  );
 }
