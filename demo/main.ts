@@ -1,5 +1,5 @@
 import { describeAdapter } from "../src/backend/describe-adapter.ts";
-import { cluster, listColumns, readTable, report } from "../src/browser.ts";
+import { cluster, listColumns, type PredictOptions, readTable, report } from "../src/browser.ts";
 import { asFlag, inputError, reword } from "../src/core/messages.ts";
 import type { Control } from "../src/core/progress.ts";
 import { EXTRAS, FEATURES, FILE, HARDWARE, LEVELS, METHOD } from "../src/options/table.ts";
@@ -17,6 +17,7 @@ import { Activity } from "./controls/activity.ts";
 import { ColumnChooser } from "./controls/columns.ts";
 import { FIRST_SET, setUpData } from "./controls/data.ts";
 import { addFields, asField, byId, clearFields, describeFields, optionsIn } from "./controls/form.ts";
+import { setUpPredict } from "./controls/predict.ts";
 import { forgetSheets, offerSheets, showSheets } from "./controls/sheets.ts";
 import { builtInSet } from "./sets.ts";
 import { benchmarkPage } from "./views/benchmark.ts";
@@ -34,7 +35,7 @@ byId("settings").append(byId("bench"));
 const activity = new Activity();
 const columns = new ColumnChooser();
 const view = byId("view");
-const saveButtons = ["save-labels", "save-report"].map((id) => byId<HTMLButtonElement>(id));
+const saveButtons = ["save-labels", "save-report", "save-model"].map((id) => byId<HTMLButtonElement>(id));
 const groups = ["reading", "preparing", "settings"].map((id) => byId(id));
 const narrow = matchMedia("(max-width: 52rem)");
 const adapter = findAdapter();
@@ -237,6 +238,25 @@ saveButtons[1].onclick = save(
   () => "report.html",
   "text/html",
   (result) => report(reword(result, asFlag), { fileName: fileName() }),
+);
+saveButtons[2].onclick = save(
+  () => "model.json",
+  "application/json",
+  async ({ model }) => JSON.stringify(model),
+);
+setUpPredict((rows, model) =>
+  activity.start(`Labelling ${rows.name}…`, async (control) => {
+    const { sheet: _, ...reading } = optionsIn(byId("reading"));
+    const { align, missing } = {
+      ...optionsIn(byId("preparing")),
+      ...optionsIn(byId("predicting")),
+    } as PredictOptions;
+    const { showPrediction } = await import("./views/prediction.ts");
+    const given = { rows, model: model ?? latest?.result.model, reading };
+    await showPrediction(view, given, { align, missing, ...control }, latest ? showTab : undefined);
+    if (narrow.matches) document.querySelector("main")?.scrollIntoView();
+    return `Labelled ${rows.name}.`;
+  }),
 );
 setUpData(choose);
 choose(FIRST_SET, false);

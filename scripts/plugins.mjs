@@ -77,7 +77,7 @@ const wasmPlugin = {
 
 const HDF5 = /formats\/hdf5\.ts$/;
 const RARE_READERS = /formats\/(xlsx|parquet|npy|matrix-market|tenx|gct|geo|arff|word-vectors)\.ts$/;
-const OTHER_METHODS = /(pairwise\/pairwise|spectral\/spectral)\.ts$/;
+const OTHER_METHODS = /(pairwise\/pairwise|spectral\/spectral|^\.\/earlier)\.ts$/;
 /** A script is one file, so all that it could import would load with it. Per worker, what it goes without. */
 const LEFT_OUT = {
   "hdf5-worker.ts": [OTHER_METHODS],

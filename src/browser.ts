@@ -18,8 +18,10 @@ export const validate = inWorker("validate", 1, "study");
 
 /** The usual worker goes without what most runs never need. */
 function workerFor(options?: library.ClusterOptions): "study" | "run" {
-  const { validate, clusterer = "kmeans", linkage } = options ?? {};
-  return validate || clusterer !== "kmeans" || linkage === "spectral" ? "study" : "run";
+  const { validate, match, clusterer = "kmeans", linkage } = options ?? {};
+  return validate || match !== undefined || clusterer !== "kmeans" || linkage === "spectral"
+    ? "study"
+    : "run";
 }
 
 export const cluster: typeof library.cluster = (rows, options) =>

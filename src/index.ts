@@ -23,6 +23,7 @@ export type { ReadTable as Table, Rows } from "./prepare/table.ts";
 export { type ColumnList, listColumns } from "./read/list-columns.ts";
 export type { TableOptions } from "./read/options.ts";
 export { type ReportOptions, report } from "./report/report.ts";
+export type { Change } from "./run/changes.ts";
 export type { ClusterOptions } from "./run/options.ts";
 export { cluster } from "./run/pipeline.ts";
 export {

@@ -4,7 +4,7 @@ import type { Wording } from "../../src/core/messages.ts";
 import { asFlag } from "../../src/core/messages.ts";
 import { splitNames } from "../../src/options/checks.ts";
 import type { OptionSet } from "../../src/options/sets.ts";
-import { CLUSTER, TABLE } from "../../src/options/table.ts";
+import { CLUSTER, PREDICT, TABLE } from "../../src/options/table.ts";
 import { h } from "../../src/report/view/dom.ts";
 
 /** The options that the list of columns sets, as that list calls them. */
@@ -16,7 +16,7 @@ const COLUMN_ROLES: Record<string, string> = {
   describe: "describe",
   categorical: "category",
 };
-const ALL: OptionSet = { ...TABLE, ...CLUSTER };
+const ALL: OptionSet = { ...TABLE, ...CLUSTER, ...PREDICT };
 
 type Field = HTMLInputElement | HTMLSelectElement;
 

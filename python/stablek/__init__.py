@@ -1,6 +1,6 @@
 """How many clusters a table has, which rows go together, and how far to trust that."""
 
-from ._calls import cluster, sweep, validate
+from ._calls import cluster, predict, sweep, validate
 from ._engine import EngineError, InputError, StableKWarning
 from ._estimator import StableK
 from ._options import VERSION
@@ -16,6 +16,7 @@ __all__ = [
     "Sweep",
     "Validation",
     "cluster",
+    "predict",
     "sweep",
     "validate",
 ]

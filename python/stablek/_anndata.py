@@ -1,18 +1,21 @@
 """AnnData in and out, by scanpy's conventions. The package anndata itself is not needed."""
 
 import re
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import pandas as pd
 from scipy import sparse
 
 from ._engine import InputError
-from ._results import Result
 from ._tables import Table, to_table
+
+if TYPE_CHECKING:
+    from ._results import Result
 
 
 @runtime_checkable
 class AnnData(Protocol):
+    layers: Any
     obs: Any
     obsm: Any
     obsp: Any
@@ -38,9 +41,10 @@ def _choose(adata: Any, layer: str | None, use_rep: str | None, use_raw: bool) -
     return (matrix.to_memory() if hasattr(matrix, "to_memory") else matrix), source.var_names
 
 
-def _level_columns(adata: AnnData, key: str) -> list[str]:
-    """The levels that an earlier call left in `obs`."""
-    return [name for name in adata.obs.columns if re.fullmatch(rf"{re.escape(key)}_level_\d", str(name))]
+def _own_columns(adata: AnnData, key: str) -> list[str]:
+    """What an earlier call left in `obs`."""
+    pattern = rf"{re.escape(key)}(_confidence|_outlier|_level_\d)?"
+    return [name for name in adata.obs.columns if re.fullmatch(pattern, str(name))]
 
 
 def anndata_table(
@@ -52,8 +56,9 @@ def anndata_table(
     annotations: pd.DataFrame | None = None,
 ) -> Table:
     matrix, features = _choose(adata, layer, use_rep, use_raw)
-    earlier = [key, f"{key}_confidence", *_level_columns(adata, key)]
-    return to_table(matrix, features, annotations, adata.obs.drop(columns=earlier, errors="ignore"))
+    table = to_table(matrix, features, annotations, adata.obs.drop(columns=_own_columns(adata, key), errors="ignore"))
+    table.sent["layer"] = "raw" if use_raw else layer or (use_rep if use_rep != "X" else None)
+    return table
 
 
 def _storable(frame: pd.DataFrame, *texts: str) -> pd.DataFrame:
@@ -65,7 +70,7 @@ def _storable(frame: pd.DataFrame, *texts: str) -> pd.DataFrame:
     return pd.DataFrame(columns).reset_index(drop=True)
 
 
-def _findings(result: Result) -> dict[str, Any]:
+def _findings(result: "Result") -> dict[str, Any]:
     """What only some calls give."""
     summary = result.summary
     found: dict[str, Any] = {}
@@ -73,6 +78,10 @@ def _findings(result: Result) -> dict[str, Any]:
         found["accuracy"] = summary["accuracy"]
     if len(result.associations) > 0:
         found["associations"] = _storable(result.associations, "annotation", "test")
+    if result.model is not None:
+        found["model"] = result.model
+    if result.changes is not None:
+        found["changes"] = _storable(result.changes.reset_index(), "change", "with")
     if result.easiness is not None:
         found["easiness"] = {
             "verdict": result.easiness.verdict,
@@ -82,7 +91,7 @@ def _findings(result: Result) -> dict[str, Any]:
     return found
 
 
-def _annotate_rows(adata: AnnData, result: Result, key: str) -> None:
+def _annotate_rows(adata: AnnData, result: "Result", key: str) -> None:
     """What an earlier call left under these names is not of this clustering."""
     by_k, consensus = f"{key}_confidence_by_k", f"{key}_consensus"
     adata.obsm.pop(by_k, None)
@@ -97,19 +106,24 @@ def _annotate_rows(adata: AnnData, result: Result, key: str) -> None:
 
 
 def _categories(labels: "pd.Series[int]") -> Any:
-    return pd.Categorical.from_codes(labels.to_numpy(), pd.Index(list(map(str, range(labels.max() + 1)))))
+    numbers = pd.Index(list(map(str, range(labels.max() + 1))))
+    return pd.Categorical.from_codes(labels.to_numpy(), numbers).remove_unused_categories()
 
 
-def annotate(adata: AnnData, result: Result, key: str, source: dict[str, Any]) -> None:
-    """All that it writes can be saved as h5ad."""
-    adata.obs[key] = _categories(result.labels["cluster"])
-    adata.obs[f"{key}_confidence"] = result.labels["confidence"].to_numpy()
-    adata.uns.pop(f"{key}_colors", None)
-    for name in _level_columns(adata, key):
-        del adata.obs[name]
+def label_rows(adata: AnnData, labels: pd.DataFrame, levels: pd.DataFrame, key: str) -> None:
+    for name in _own_columns(adata, key):
         adata.uns.pop(f"{name}_colors", None)
-    for level, labels in result.levels.items():
-        adata.obs[f"{key}_{level}"] = _categories(labels)
+        if name not in (key, f"{key}_confidence"):
+            del adata.obs[name]
+    adata.obs[key] = _categories(labels["cluster"])
+    adata.obs[f"{key}_confidence"] = labels["confidence"].to_numpy()
+    for level, own in levels.items():
+        adata.obs[f"{key}_{level}"] = _categories(own)
+
+
+def annotate(adata: AnnData, result: "Result", key: str, source: dict[str, Any]) -> None:
+    """All that it writes can be saved as h5ad."""
+    label_rows(adata, result.labels, result.levels, key)
     settings = {**result.summary["options"], **source}
     adata.uns[key] = {
         "params": {name: value for name, value in settings.items() if value is not None},

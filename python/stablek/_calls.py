@@ -7,9 +7,11 @@ from typing import Any, Unpack, overload
 import pandas as pd
 
 from . import _options
-from ._anndata import AnnData, anndata_table, annotate
+from ._anndata import AnnData, anndata_table, annotate, label_rows
 from ._engine import InputError, call
-from ._options import ClusterOptions, SweepOptions, ValidateOptions
+from ._models import model_text
+from ._options import ClusterOptions, PredictOptions, SweepOptions, ValidateOptions
+from ._predict import predict_rows, with_levels
 from ._results import Result, Sweep, Validation
 from ._tables import Table, to_labels, to_options, to_table
 
@@ -62,6 +64,8 @@ def cluster(
         raise InputError("`layer`, `use_rep`, `use_raw`, `key_added` and `copy` are for an AnnData.")
     else:
         table = to_table(data, None, annotations)
+    if isinstance(match := options.get("match"), AnnData):
+        options["match"] = model_text(match, key_added)
     request = {"table": table.sent, "options": to_options({"seed": random_state, **options}, table)}
     keeps = None if isinstance(data, AnnData) else "report"
     result = Result(call("cluster", "python", keeps=keeps, **request), table.index, request)
@@ -70,6 +74,33 @@ def cluster(
     target = data.copy() if copy else data
     annotate(target, result, key_added, {"layer": layer, "use_rep": use_rep, "use_raw": use_raw})
     return target if copy else None
+
+
+def predict(
+    model: Any,
+    data: Any,
+    *,
+    levels: bool = False,
+    layer: str | None = None,
+    key: str = "stablek",
+    **options: Unpack[PredictOptions],
+) -> pd.DataFrame:
+    """Labels new rows by a model: a `Result`, the path of a `model.json`, or an AnnData that was clustered under `key`.
+
+    It gives each row's `cluster`, `confidence` and whether it is an `outlier`, and with `levels` also `level_1` and so
+    on. A data frame's columns and an AnnData's genes are matched by name, and an array's by position. Where a wide table
+    lacks some, `attrs["coverage"]` is the share of the model that the others carry.
+
+    An AnnData also gets `obs[key]`, `obs[key + "_confidence"]`, `obs[key + "_outlier"]` and the levels. Its matrix is
+    the one that the model was fitted on, unless `layer` names another: a layer, an embedding, "raw" or "X".
+    """
+    if layer is not None and not isinstance(data, AnnData):
+        raise InputError("`layer` is for an AnnData.")
+    labels, by_level = predict_rows(model_text(model, key), data, options, layer, key)
+    if isinstance(data, AnnData):
+        label_rows(data, labels, by_level, key)
+        data.obs[f"{key}_outlier"] = labels["outlier"].to_numpy()
+    return with_levels(labels, by_level) if levels else labels
 
 
 def validate(
@@ -102,6 +133,7 @@ def sweep(data: Any, **options: Unpack[SweepOptions]) -> Sweep:
 
 for function, text in (
     (cluster, _options.CLUSTER_HELP),
+    (predict, _options.PREDICT_HELP),
     (validate, _options.VALIDATE_HELP),
     (sweep, _options.SWEEP_HELP),
 ):

@@ -4,20 +4,16 @@ import html
 import json
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ._engine import InputError, call
-from ._tables import to_table
-
-
-def labels_frame(reply: dict[str, Any], index: "pd.Index[Any]") -> pd.DataFrame:
-    outlier = np.zeros(len(index), bool)
-    outlier[reply["outliers"]] = True
-    return pd.DataFrame({"cluster": reply["labels"], "confidence": reply["confidence"], "outlier": outlier}, index)
+from ._engine import call
+from ._models import model_text
+from ._options import PredictOptions
+from ._predict import labels_frame, levels_frame, predict_rows, with_levels
 
 
 def _with_nulls(labels: "pd.Series[int]") -> list[int | None]:
@@ -57,6 +53,7 @@ class Result(_Reported):
     levels : the nested partitions, coarse to fine, as `level_1`, `level_2` and so on. It has no column where k is 1.
     labels_by_k, confidence_by_k : a column per k up to `k_max`. The second needs `confidence_by_k=True`.
     clusters, markers, associations, stability : the command's CSV files of those names.
+    changes : with `match`, what became of each cluster.
     consensus, consensus_rows : with `save_consensus`, the consensus matrix, and its rows' positions in the data.
     easiness : with `validate`, a `Validation` of the answer and its rivals.
     notes : what was read, and how it was prepared.
@@ -70,12 +67,12 @@ class Result(_Reported):
         self.notes: list[str] = reply["notes"]
         self.model: str | None = reply["model"]
         self.labels = labels_frame(reply, index)
-        levels = reply["levels"].reshape(-1, len(index))
-        self.levels = pd.DataFrame(levels.T, index, [f"level_{at + 1}" for at in range(len(levels))])
+        self.levels = levels_frame(reply, index)
         self.labels_by_k = self._by_k(reply["labelsByK"])
         self.confidence_by_k = None if reply["confidenceByK"] is None else self._by_k(reply["confidenceByK"])
         tables = {name: pd.DataFrame(columns) for name, columns in reply["tables"].items()}
         self.clusters = tables["clusters"].set_index("cluster")
+        self.changes = tables["changes"].set_index("cluster") if "changes" in tables else None
         self.markers = tables["markers"]
         self.associations = tables["associations"]
         self.stability = tables["stability"].set_index("k")
@@ -88,12 +85,14 @@ class Result(_Reported):
         self.easiness = Validation(reply["easiness"]) if reply.get("easiness") else None
         self._request = None if reply["kept"] is None else {**request, "kept": reply["kept"].tobytes()}
 
-    def predict(self, data: Any) -> pd.DataFrame:
-        """Labels new rows. A data frame's columns are matched by name, and an array's by position."""
-        if self.model is None:
-            raise InputError("Ready-made partitions (`from_labels`) give no model.")
-        table = to_table(data)
-        return labels_frame(call("predict", table=table.sent, stored=self.model), table.index)
+    def predict(self, data: Any, *, levels: bool = False, **options: Unpack[PredictOptions]) -> pd.DataFrame:
+        """Labels new rows, as `stablek.predict` does, but leaves an AnnData as it is."""
+        labels, by_level = predict_rows(model_text(self), data, options)
+        return with_levels(labels, by_level) if levels else labels
+
+    def save_model(self, path: str | PathLike[str]) -> None:
+        """Writes the `model.json` that `predict` and `match` take, here, in R and in the command."""
+        Path(path).write_text(model_text(self), encoding="utf-8")
 
     def __repr__(self) -> str:
         return f"<stablek.Result: {self.verdict}>"

@@ -10,6 +10,7 @@ from pandas.api import types
 from scipy import sparse
 
 from ._engine import InputError
+from ._models import model_text
 
 # A float64 holds every whole number up to this.
 _EXACT = 2**53
@@ -164,6 +165,8 @@ def to_options(options: Mapping[str, Any], table: Table) -> dict[str, Any]:
     def convert(name: str, value: Any) -> object:
         if name == "truth" and not isinstance(value, str):
             return to_labels(value, table)
+        if name == "match":
+            return model_text(value)
         if isinstance(value, np.ndarray | pd.Index | range):
             return list(value)
         if isinstance(value, Mapping | pd.Series) and name in ("ordered", "weights"):

@@ -1,15 +1,17 @@
 # print, summary and plot.
 
 # Of many clusters, only the largest are printed.
-listed <- function(fit) if (fit$k > 30) 20 else fit$k
+listed <- function(fit) fit$clusters$cluster[rank(-fit$clusters$size, ties.method = "first") <= if (fit$k > 30) 20 else 30]
 
 print.stablek <- function(x, ...) {
   writeLines(strwrap(c(paste("k =", x$k), x$verdict)))
   ks <- level_ks(x)
   if (any(ks != x$k)) writeLines(paste0("Levels: k = ", toString(ks), ". The option `level` makes one the answer."))
   columns <- intersect(c("cluster", "size", "confidence", "jaccard"), names(x$clusters))
-  print(x$clusters[seq_len(listed(x)), columns], row.names = FALSE)
-  if (listed(x) < x$k) writeLines(paste("and", x$k - listed(x), "more in $clusters"))
+  shown <- x$clusters[x$clusters$cluster %in% listed(x), columns]
+  if (!is.null(x[["changes"]])) shown$change <- x$changes$change[match(shown$cluster, x$changes$cluster)]
+  print(shown, row.names = FALSE)
+  if (nrow(shown) < x$k) writeLines(paste("and", x$k - nrow(shown), "more in $clusters"))
   invisible(x)
 }
 
@@ -23,7 +25,7 @@ summary.stablek <- function(object, markers = 3, ...) {
 print.summary.stablek <- function(x, ...) {
   writeLines(c(strwrap(x$fit$notes), ""))
   print(x$fit)
-  shown <- list(markers = x$markers[x$markers$cluster <= listed(x$fit), ], associations = x$associations)
+  shown <- list(markers = x$markers[x$markers$cluster %in% listed(x$fit), ], associations = x$associations)
   for (part in names(shown)) {
     if (nrow(shown[[part]]) == 0) next
     cat("\n", part, ":\n", sep = "")

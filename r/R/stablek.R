@@ -13,6 +13,7 @@ per_row <- function(reply, names) {
 to_frame <- function(columns) {
   frame <- data.frame(lapply(columns, function(values) if (is.list(values)) logical() else values), check.names = FALSE)
   if (!is.null(frame[["cluster"]])) frame$cluster <- frame$cluster + 1L
+  if (!is.null(frame[["change"]])) frame$with <- lapply(strsplit(frame$with, "; "), function(own) as.integer(own) + 1L)
   frame
 }
 
@@ -25,7 +26,7 @@ by_level <- function(labels, names, rows) {
   matrix(from_one(labels), rows, dimnames = list(names, paste0("level_", seq_len(length(labels) / rows))))
 }
 
-level_ks <- function(fit) if (!is.null(fit$levels)) apply(fit$levels, 2, max, na.rm = TRUE)
+level_ks <- function(fit) if (!is.null(fit$levels)) apply(fit$levels, 2, function(own) length(unique(own[!is.na(own)])))
 
 # The labels at k: the answer's, a level's or a cut's. NULL if there are none.
 labels_at <- function(fit, k) {
@@ -80,16 +81,4 @@ consensus_matrix <- function(fit, k = fit$k) {
     call_engine("consensus", kept = kept, options = wanted)
   }
   to_consensus(reply$consensus, names(fit$cluster))
-}
-
-predict.stablek <- function(object, newdata, type = c("cluster", "all"), ...) {
-  rows <- object
-  if (!missing(newdata)) {
-    if (is.null(object$model)) fail("Ready-made partitions (`from_labels`) give no model.")
-    table <- to_table(newdata, argument = "newdata")
-    reply <- call_engine("predict", table = table, stored = object$model, options = to_options(list(...)))
-    rows <- per_row(reply, unclass(table$names))
-  }
-  if (match.arg(type) == "cluster") return(rows$cluster)
-  data.frame(cluster = rows$cluster, confidence = rows$confidence, outlier = seq_along(rows$cluster) %in% rows$outliers)
 }

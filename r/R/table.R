@@ -78,6 +78,7 @@ to_options <- function(options) {
   if (is.null(names(options)) || !all(nzchar(names(options)))) fail("Options go by name, such as `k = 3`.")
   if (NROW(options[["truth"]]) > 1) options$truth <- to_labels(options$truth)
   if (inherits(options[["survival"]], "Surv")) fail("`survival` names columns. Give a Surv as a column of `annotations`.")
+  if (!is.null(options[["match"]])) options$match <- model_text(options$match, "match")
   if (is.numeric(options[["weights"]])) options$weights <- as.list(options$weights)
   # JSON has no such values, and the engine's error names the option.
   is_beyond_json <- function(value) length(value) == 1 && (is.na(value) || identical(value, Inf))

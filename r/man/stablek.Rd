@@ -33,12 +33,13 @@ A list of class \code{stablek}. Clusters and rows are counted from 1.
   \code{confidence_by_k} and \code{consensus} come with the
   options \code{confidence_by_k} and \code{save_consensus}.}
 \item{clusters, markers, associations, stability, scores}{Data frames.}
+\item{changes}{With \code{match}, which takes an earlier fit, a model or its file's path: what became of each cluster.}
 \item{accuracy}{With \code{truth}, the adjusted Rand index against it.}
 \item{options, preparation, notes}{The settings as used; each step of preparation with its reason; and what was read
   and done, in sentences.}
 \item{model, members, request}{What \code{predict} and \code{consensus_matrix} need. The last holds \code{x}.}
 }
-\seealso{\code{\link{predict.stablek}}, \code{\link{plot.stablek}}, \code{\link{consensus_matrix}}}
+\seealso{\code{\link{predict.stablek}}, \code{\link{write_model}}, \code{\link{plot.stablek}}, \code{\link{consensus_matrix}}}
 \examples{
 if (nzchar(Sys.which("node"))) {
   fit <- stablek(iris[, 1:4])

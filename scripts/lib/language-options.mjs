@@ -21,6 +21,7 @@ const OWN_TYPES = {
   saveConsensus: "bool | int",
   ordered: "Mapping[str, Sequence[str]]",
   weights: "Mapping[str, float]",
+  match: "object",
   out: "str | PathLike[str]",
 };
 
@@ -58,13 +59,16 @@ export function pythonOptions(version) {
       ].join("\n"),
     );
   const { clusters, ...validate } = table.VALIDATE;
-  const dictionaries = Object.entries({ Cluster: table.CLUSTER, Validate: validate, Sweep: table.SWEEP }).map(
-    ([name, set]) => {
-      const lines = entries(set, "python");
-      const fields = lines.map(([own, type]) => `    ${own}: ${type}\n`).join("");
-      return `class ${name}Options(TypedDict, total=False):\n${fields}\n\n${name.toUpperCase()}_HELP = ${docs(lines)}\n`;
-    },
-  );
+  const dictionaries = Object.entries({
+    Cluster: table.CLUSTER,
+    Predict: table.PREDICT,
+    Validate: validate,
+    Sweep: table.SWEEP,
+  }).map(([name, set]) => {
+    const lines = entries(set, "python");
+    const fields = lines.map(([own, type]) => `    ${own}: ${type}\n`).join("");
+    return `class ${name}Options(TypedDict, total=False):\n${fields}\n\n${name.toUpperCase()}_HELP = ${docs(lines)}\n`;
+  });
   const parameters = entries(table.CLUSTER, "estimator");
   return `"""Written by scripts/bindings.mjs from the table of options."""
 

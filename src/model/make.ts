@@ -13,14 +13,19 @@ export interface Labelling {
   outliers: number[];
 }
 
-export function makeModel(fitted: FittedClassifier, table: Table, labelling: Labelling): Model {
+/** Without a `numbering`, cluster c has the number c. */
+export function makeModel(
+  fitted: FittedClassifier,
+  table: Table,
+  labelling: Labelling,
+  numbering?: Numbering,
+): Model {
   const { classifier } = fitted;
   const { labels, levels, outliers } = labelling;
-  const sizes = sizesOf(labels);
-  const numbering: Numbering = { numbers: [...sizes.keys()], sizes };
+  const { sizes = sizesOf(labels), numbers = [...sizes.keys()] } = numbering ?? {};
   return toModel(fitted, table.recipe, {
     bounds: measureBounds(classifier, table, labels, outliers),
     ...(levels.length > 0 && { levels: fitLevels(classifier, table, labelling) }),
-    numbering,
+    numbering: { numbers, sizes },
   });
 }

@@ -105,8 +105,10 @@ function examine(
   return { points, likeness, leaves };
 }
 
-function listLevels(table: Table, { clustersOf }: ModelLevels, leaves: Labels): Level[] {
-  const all = clustersOf.map((own) => Uint16Array.from(own));
+/** The level that is the answer has its `numbers`. */
+function listLevels(table: Table, { clustersOf }: ModelLevels, leaves: Labels, numbers: Labels): Level[] {
+  const isAnswer = (own: Uint32Array): boolean => new Set(own).size === numbers.length;
+  const all = clustersOf.map((own) => (isAnswer(own) ? labelsOfRows(numbers, own) : Uint16Array.from(own)));
   return all.map((clusterOf, at) => ({
     k: new Set(clusterOf).size,
     labels: perInputRow(table, labelsOfRows(clusterOf, leaves)),
@@ -150,20 +152,18 @@ export async function predictSource(
   const outliers = [...likeness.keys()].filter((row) => likeness[row] === 0);
   const usual = { points, columns: features.length, labels: withoutOutliers(labels, outliers), k };
   const odd = extents ? oddity(usual, extents, Boolean(table.pending ?? table.unreduced)) : null;
+  const numbers = Uint16Array.from(numbering?.numbers ?? rangeGroup(0, k));
   const result = {
     formatVersion: 1 as const,
     k,
-    labels: perInputRow(
-      table,
-      numbering ? labelsOfRows(Uint16Array.from(numbering.numbers), labels) : labels,
-    ),
+    labels: perInputRow(table, labelsOfRows(numbers, labels)),
     ...(table.names && { names: table.names }),
     confidence: perInputRow(
       table,
       confidence.map((own, row) => thousandths(own * likeness[row] * (coverage?.between ?? 1))),
     ),
     ...(extents && { outliers: inputRowsOf(table, outliers) }),
-    ...(model.bounds && { levels: levels ? listLevels(table, levels, leaves) : [] }),
+    ...(model.bounds && { levels: levels ? listLevels(table, levels, leaves, numbers) : [] }),
     ...(coverage && { coverage: thousandths(coverage.between) }),
   };
   const mayAlign = !align && !whyNotAlign(model);

@@ -17,12 +17,12 @@ export interface Repeatable {
   readonly given?: Record<string, unknown>;
 }
 
-/** Those of `options` that a flag can give: no labels, and no bytes. */
+/** Those of `options` that a flag can give: no labels, no bytes and no model. */
 export function asGiven(options: object): Record<string, unknown> {
   const isTyped = ([name, value]: [string, unknown]): boolean =>
     name === "join"
       ? [value].flat().every(isText)
-      : typeof value !== "object" || (name !== "truth" && name !== "annotations");
+      : typeof value !== "object" || !["truth", "annotations", "match"].includes(name);
   return Object.fromEntries(Object.entries(pick(options, REPEATED)).filter(isTyped));
 }
 

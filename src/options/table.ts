@@ -289,11 +289,20 @@ export const EXTRAS = {
   },
 } satisfies OptionSet;
 
-export const CLUSTER = { ...METHOD, ...LEVELS, ...HARDWARE, ...EXTRAS, ...FEATURES };
+export const MATCH = {
+  match: {
+    ...is.unchecked<{ format: "stablek-model" } | null>("text"),
+    idle: true,
+    help: "Number the clusters as this earlier model does",
+  },
+} satisfies OptionSet;
+
+export const CLUSTER = { ...METHOD, ...LEVELS, ...MATCH, ...HARDWARE, ...EXTRAS, ...FEATURES };
 export const PREDICT = {
   align: {
     ...is.trueOrFalse,
     default: false,
+    label: "Align",
     help: "The rows are a cohort from another batch or platform: align them to the training rows first",
   },
   missing: PREPARATION.missing,

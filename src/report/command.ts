@@ -28,7 +28,8 @@ export function originOf(
   const files = paths !== undefined && { files: [paths].flat().map(withoutRoot) };
   if (!result.given) return { ...files };
   const given = { ...result.given, ...asGiven(reading) };
-  if (typeof given.annotations === "string") given.annotations = withoutRoot(given.annotations);
+  for (const name of ["annotations", "match"])
+    if (typeof given[name] === "string") given[name] = withoutRoot(given[name]);
   if (Array.isArray(given.join)) given.join = given.join.map(withoutRoot);
   if (typeof given.header === "boolean") given.header = given.header ? "yes" : "no";
   return { ...files, given };

@@ -1,5 +1,6 @@
 import { KINDS } from "../clusterers/kinds.ts";
-import { count } from "../core/format.ts";
+import { count, listWords } from "../core/format.ts";
+import type { Change } from "../run/changes.ts";
 import type { UsedOptions } from "../run/result.ts";
 import { TUNING } from "../selection/tuning.ts";
 
@@ -78,4 +79,12 @@ export function unitsOf({ normalise }: UsedOptions): string {
   return normalise === "total"
     ? "of normalised values, with every row scaled to the median total; clusters.csv has those of the raw values"
     : "in the original units";
+}
+
+/** What became of a cluster since the earlier model, in words. */
+export function formatChange({ change, before, now, with: others }: Change): string {
+  const list = listWords(others.map(String));
+  if (change === "split") return before > 0 ? `split, and gave rows to ${list}` : `split from ${list}`;
+  if (change === "merged") return now > 0 ? `merged, and took in ${list}` : `merged into ${list}`;
+  return change === "same" ? "about the same" : change;
 }

@@ -19,6 +19,7 @@ import type { Model } from "../model/model.ts";
 import { withGiven } from "../options/given.ts";
 import { pick } from "../options/sets.ts";
 import { CLUSTER, LEVELS, METHOD, option } from "../options/table.ts";
+import { type Earlier, matchClusters } from "./changes.ts";
 import { planDetails } from "./details.ts";
 import type { Found, Method } from "./found.ts";
 import type { Job } from "./job.ts";
@@ -26,6 +27,7 @@ import { describeLevels, listLevels } from "./levels.ts";
 import type { ClusterOptions } from "./options.ts";
 import { outliersWarning } from "./outliers.ts";
 import { describeClusters } from "./profiles.ts";
+import { renumber } from "./renumber.ts";
 import { type Clustering, type ClusterResult, hideModel, type LevelDetails } from "./result.ts";
 import { verdictOf } from "./verdict.ts";
 import { consensusOf } from "./voters.ts";
@@ -68,14 +70,14 @@ function accuracyOf({ labels }: Answer, truth: Label[]): number | null {
   return classes.rows.length < 2 ? null : againstClasses(labels, classes);
 }
 
-/** Unless it `explains`, the result lists no markers and no associations. */
+/** Unless it `explains`, the result lists no markers and no associations. It numbers its clusters as the `earlier` model does. */
 export async function describe(
   method: Method,
   job: Job,
   found: Found,
   given: ClusterOptions,
   step: Step,
-  explains: boolean,
+  { explains, earlier }: { explains: boolean; earlier?: Earlier },
 ): Promise<Clustering> {
   const { backend } = method;
   const { table, settings, data, conditioning } = job;
@@ -86,8 +88,10 @@ export async function describe(
     : null;
   const k = answer.sizes.length;
   const labelling = { labels: answer.labels, levels: levels.map(({ labels }) => labels), outliers };
-  const model = (): Model | null => (data.columns > 0 ? makeModel(classifier(), table, labelling) : null);
   const usual = withoutOutliers(answer.labels, outliers);
+  const matched = earlier && matchClusters(perInputRow(table, usual), answer.sizes, earlier);
+  const model = (): Model | null =>
+    data.columns > 0 ? makeModel(classifier(), table, labelling, matched) : null;
   const markers = once(() => shared || findMarkers(table, usual, k));
   const makeDetails = planDetails(job, found);
   const describedLevels = once((): LevelDetails[] => {
@@ -129,6 +133,7 @@ export async function describe(
     ...(table.names && { names: table.names }),
     confidence: perInputRow(table, answer.confidence),
     clusters,
+    ...(matched && { changes: matched.changes }),
     associations: isAnnotated ? details().associations : [],
     ...(table.truth && { accuracy: accuracyOf(answer, table.truth) }),
     ...(settings.method === "auto" && {
@@ -153,7 +158,7 @@ export async function describe(
   } satisfies Omit<ClusterResult, "warnings" | "verdict">;
   const judged = withGiven({ verdict: verdictOf(result, choice.separation), ...result }, table.given, given);
   const extras = { details: { get: details }, model: { get: once(model), enumerable: true } };
-  return hideModel(
-    Object.defineProperties(withWarnings(judged, warningsOf(backend, job, found)), extras) as Clustering,
-  );
+  const messages = [...warningsOf(backend, job, found), ...(earlier?.messages ?? [])];
+  const described = Object.defineProperties(withWarnings(judged, messages), extras) as Clustering;
+  return matched ? renumber(described, matched.numbers) : hideModel(described);
 }

@@ -30,6 +30,12 @@ export function associationsGrid({ k, associations }: ClusterResult): Grid {
   return [["annotation", "k", "test", "p", "adjusted", "effect", "rough"], lines];
 }
 
+/** `changes.csv`: a line per cluster of this run or of the earlier model. */
+export function changesGrid({ changes = [] }: ClusterResult): Grid {
+  const lines = changes.map((own) => [own.cluster, own.change, own.before, own.now, own.with.join("; ")]);
+  return [["cluster", "change", "before", "now", "with"], lines];
+}
+
 /** `stability.csv`: a line per k. */
 export function stabilityGrid({ stability }: ClusterResult): Grid {
   const header = Object.keys(stability[0]) as (keyof (typeof stability)[number])[];
@@ -43,13 +49,18 @@ function tidy(mean: number | null): number | null {
 
 /** `clusters.csv`: a line per cluster. */
 export function clustersGrid({ clusters, names }: ClusterResult): Grid {
-  const numeric = Object.keys(clusters[0].means);
+  const {
+    means: numbers,
+    dates: days = {},
+    jaccard: hasJaccard,
+  } = clusters.find(({ size }) => size > 0) ?? clusters[0];
+  const numeric = Object.keys(numbers);
   const categories = [...new Set(clusters.flatMap(({ commonest }) => Object.keys(commonest)))];
   const header = [
     ...["cluster", "size", "confidence", "typical_rows", ...(names ? ["typical_names"] : [])],
-    ...(clusters[0].jaccard === undefined ? [] : ["jaccard"]),
+    ...(hasJaccard === undefined ? [] : ["jaccard"]),
     ...categories.flatMap((name) => [`commonest_${name}`, `share_${name}`]),
-    ...[...numeric, ...Object.keys(clusters[0].dates ?? {})].map((name) => `mean_${name}`),
+    ...[...numeric, ...Object.keys(days)].map((name) => `mean_${name}`),
   ];
   const lines = clusters.map(
     ({ size, confidence, typicalRows, jaccard, commonest, means, dates = {} }, cluster) => [
@@ -64,5 +75,5 @@ export function clustersGrid({ clusters, names }: ClusterResult): Grid {
       ...Object.values(dates),
     ],
   );
-  return [header, lines];
+  return [header, lines.filter((_, cluster) => clusters[cluster].size > 0)];
 }

@@ -7,7 +7,7 @@ import { isWarning } from "../core/messages.ts";
 import { Step } from "../core/progress.ts";
 import type { TableSource } from "../core/source.ts";
 import { readSource } from "../prepare/read-table.ts";
-import type { Rows, Table } from "../prepare/table.ts";
+import type { Rows, Source, Table } from "../prepare/table.ts";
 import { prepare, type ToTableOptions, toSource } from "../prepare/to-table.ts";
 import type { TableOptions } from "../read/options.ts";
 import { longRunNotice } from "./cost.ts";
@@ -25,20 +25,20 @@ import { workloadOf } from "./workload.ts";
 /** A file with the options that say how to read it, rows that are already in memory, or features that are ready. */
 export type RunInput = { file: TableSource; options: TableOptions } | { rows: Rows } | { table: Table };
 
-/** Reads the input, and gives what prepares it. */
+/** Reads the input, and gives it with what prepares it. */
 async function openInput(
   input: RunInput,
   options: ClusterOptions,
   method: RunSettings["method"],
-): Promise<(own: ToTableOptions) => Table> {
-  if ("table" in input) return () => input.table;
+): Promise<{ source?: Source; tableOf(own: ToTableOptions): Table }> {
+  if ("table" in input) return { tableOf: () => input.table };
   const source =
     "rows" in input
       ? toSource(input.rows, options)
       : await readSource(input.file, { ...input.options, fromLabels: options.fromLabels });
   const given = "rows" in input ? options : {};
   await surveySparse(source, { ...given, threads: options.threads, method, signal: options.signal });
-  return (own) => prepare(source, { ...given, ...own });
+  return { source, tableOf: (own) => prepare(source, { ...given, ...own }) };
 }
 
 /** The default method is loaded only when it is used. */
@@ -66,7 +66,7 @@ export async function runPipeline(
   options.signal?.throwIfAborted();
 
   // Read and prepare.
-  const tableOf = await openInput(input, options, method);
+  const { source, tableOf } = await openInput(input, options, method);
   const read = tableOf({ fromLabels, method, defers: true });
   onTable?.(read);
   const asked = checkJob(read, options);
@@ -74,6 +74,10 @@ export async function runPipeline(
   const step = new Step(options, "start");
   const notice = longRunNotice(workload, asked);
   if (notice) step.report(0, notice);
+  const earlier =
+    source && options.match !== undefined
+      ? await (await import("./earlier.ts")).seeAsEarlier(source, options, step.silent())
+      : undefined;
 
   // Cluster, and describe the clusters.
   const opened = await openMethod(workload, asked);
@@ -92,7 +96,7 @@ export async function runPipeline(
     );
     if (job !== first) onTable?.(job.table);
     onFound?.(job, found);
-    return await describe(opened, job, found, options, describing, explains);
+    return await describe(opened, job, found, options, describing, { explains, earlier });
   } finally {
     await backend.dispose();
   }
@@ -105,7 +109,7 @@ export async function findTable(
   holds: (table: Table) => boolean,
 ): Promise<Table | null> {
   const { method, fromLabels } = checkClusterOptions(options);
-  const tableOf = await openInput({ rows }, options, method);
+  const { tableOf } = await openInput({ rows }, options, method);
   const read = tableOf({ fromLabels, method, defers: true });
   const asked = checkJob(read, options);
   const backend = await openBackend(workloadOf(read, asked), asked);

@@ -14,6 +14,7 @@ import type { METHOD } from "../options/table.ts";
 import type { PreparationStep } from "../prepare/decisions.ts";
 import type { Table, TableSettings } from "../prepare/table.ts";
 import type { Score, Structure } from "../selection/choice.ts";
+import type { Change } from "./changes.ts";
 import type { ConsensusMatrix } from "./pooled.ts";
 
 /** Who a cluster is. */
@@ -64,12 +65,15 @@ export interface ClusterResult extends Warned, Repeatable {
   formatVersion: 1;
   /** The clusters returned; 1 means no cluster structure. */
   k: number;
-  /** Per input row, its cluster: 0 is the largest. A dropped row has null. */
+  /** Per input row, its cluster: 0 is the largest, unless `match` numbers them. A dropped row has null. */
   labels: (number | null)[];
   names?: string[];
   /** Per input row, from 0 to 1. */
   confidence: (number | null)[];
+  /** By number. With `match`, a number that no cluster has now has the size 0. */
   clusters: ClusterProfile[];
+  /** With `match`: what became of each cluster of the earlier model, and where the others came from. */
+  changes?: Change[];
   /** How the clusters go with each annotation. */
   associations: Association[];
   /** With known classes: the adjusted Rand index of `labels` against them; null if fewer than two are known. */

@@ -5,12 +5,13 @@ import { type Message, notesOf, reword, type Warned, type Wording } from "../../
 import type { Control } from "../../core/progress.ts";
 import type { ValidateOptions, ValidateResult } from "../../easiness/result.ts";
 import { thousandths } from "../../linalg/statistics.ts";
+import type { Model } from "../../model/model.ts";
 import type { PredictResult } from "../../model/predict.ts";
 import type { OptionSet } from "../../options/sets.ts";
 import { CLUSTER, PREDICT, SWEEP, VALIDATE } from "../../options/table.ts";
 import type { Rows } from "../../prepare/table.ts";
 import type { Found } from "../../run/found.ts";
-import { associationsGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
+import { associationsGrid, changesGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
 import type { Job } from "../../run/job.ts";
 import { type ClusterOptions, checkClusterOptions } from "../../run/options.ts";
 import { runPipeline } from "../../run/pipeline.ts";
@@ -19,11 +20,12 @@ import { type Clustering, withoutModel } from "../../run/result.ts";
 import { placesOf } from "../../run/tables.ts";
 import { consensusOfKept, type KeptMembers, keepForReport, keepMembers, restoreResult } from "./kept.ts";
 
-/** What a call is given. `stored` is the JSON of an earlier reply's model or result. A run `keeps` what a later call is given as `kept`. */
+/** What a call is given. `stored` is the JSON of an earlier reply's result, and `model` one to predict by. A run `keeps` what a later call is given as `kept`. */
 export interface Given {
   rows(): Rows;
   options: Control;
   stored: string;
+  model?: Model;
   keeps?: "report" | "members";
   kept?: unknown;
   wording: Wording;
@@ -73,7 +75,10 @@ function byK<Values extends Int32Array | Float64Array>(
 }
 
 /** Per level in turn, each input row's label. */
-function levelsInTurn({ levels = [], labels: { length } }: Clustering): Int32Array {
+function levelsInTurn({
+  levels = [],
+  labels: { length },
+}: Pick<PredictResult, "levels" | "labels">): Int32Array {
   return new Int32Array(levels.length * length).map(
     (_, at) => levels[Math.floor(at / length)].labels[at % length] ?? -1,
   );
@@ -96,6 +101,7 @@ async function clusterReply(result: Clustering, wording: Wording, asked: Cluster
   const summary = { ...rest, levels: levels?.map(({ k, parents }) => ({ k, parents })) };
   const grids = {
     clusters: clustersGrid,
+    ...(result.changes && { changes: changesGrid }),
     markers: markersGrid,
     associations: associationsGrid,
     stability: stabilityGrid,
@@ -145,13 +151,14 @@ export const CALLS: Record<string, Call> = {
   },
   predict: {
     options: PREDICT,
-    async run({ rows, options, stored, wording }) {
-      const result = await (await import("../../model/predict.ts")).predict(
-        JSON.parse(stored),
-        rows(),
-        options,
-      );
-      return { ...perRow(result), ...warningsOf(result, wording) };
+    async run({ rows, options, model = null, wording }) {
+      const result = await (await import("../../model/predict.ts")).predict(model, rows(), options);
+      return {
+        ...perRow(result),
+        levels: levelsInTurn(result),
+        coverage: result.coverage ?? 1,
+        ...warningsOf(result, wording),
+      };
     },
   },
   validate: {

@@ -1,4 +1,5 @@
 // What another language keeps of a run, so that nothing it asks for later makes the run again. It holds none of the table.
+
 import { deserialize, serialize } from "node:v8";
 import { crc32 } from "node:zlib";
 import { openBackend } from "../../backend/select.ts";
@@ -13,6 +14,7 @@ import { describeLevels } from "../../run/levels.ts";
 import type { ClusterOptions } from "../../run/options.ts";
 import { findTable } from "../../run/pipeline.ts";
 import type { ConsensusMatrix } from "../../run/pooled.ts";
+import { bySize, renumber } from "../../run/renumber.ts";
 import { type ClusterDetails, type Clustering, type ClusterResult, withoutModel } from "../../run/result.ts";
 import { consensusOf } from "../../run/voters.ts";
 
@@ -20,6 +22,8 @@ interface ForReport extends Pick<Found, "placed" | "covered" | "outliers"> {
   result: ClusterResult;
   details: Omit<ClusterDetails, "table" | "levels">;
   levelKs: number[];
+  /** With `match`. The result has its clusters by size, as `placed` gives them. */
+  numbers?: number[];
   unit: number;
   checksum: number;
 }
@@ -30,10 +34,11 @@ function checksumOf({ data, partitions }: Table): number {
 
 /** For the engine that made it, and never stored. */
 export function keepForReport(
-  result: Clustering,
+  given: Clustering,
   job: Job,
   { placed, covered, outliers, choice }: Found,
 ): Uint8Array {
+  const { result, numbers } = bySize(given);
   const names = Object.keys(result.details).filter((name) => name !== "table" && name !== "levels");
   const details = Object.fromEntries(names.map((name) => [name, Reflect.get(result.details, name)]));
   const kept: ForReport = {
@@ -42,6 +47,7 @@ export function keepForReport(
     placed,
     covered,
     outliers,
+    numbers,
     levelKs: choice.levels ?? [],
     unit: job.conditioning.factor,
     checksum: checksumOf(job.table),
@@ -51,16 +57,12 @@ export function keepForReport(
   return new Uint8Array(buffer, byteOffset, length);
 }
 
-/** The result, with its details if the `rows` are still what was clustered. */
-export async function restoreResult(
-  bytes: Uint8Array,
-  rows: Rows,
-  options: ClusterOptions,
-): Promise<ClusterResult & { details?: ClusterDetails }> {
-  const { result, details, placed, covered, outliers, levelKs, unit, checksum }: ForReport =
-    deserialize(bytes);
-  const table = await findTable(rows, options, (own) => checksumOf(own) === checksum);
-  if (!table) return result;
+type Restored = ClusterResult & { details?: ClusterDetails };
+
+async function withDetails(
+  { result, details, placed, covered, outliers, levelKs, unit }: ForReport,
+  table: Table,
+): Promise<Restored> {
   if (!placed)
     return {
       ...result,
@@ -85,6 +87,18 @@ export async function restoreResult(
       confidenceByK: details.confidenceByK ?? confidencesOf(placed, kMax),
     },
   };
+}
+
+/** The result, with its details if the `rows` are still what was clustered. */
+export async function restoreResult(
+  bytes: Uint8Array,
+  rows: Rows,
+  options: ClusterOptions,
+): Promise<Restored> {
+  const kept: ForReport = deserialize(bytes);
+  const table = await findTable(rows, options, (own) => checksumOf(own) === kept.checksum);
+  const result = table ? await withDetails(kept, table) : kept.result;
+  return kept.numbers ? renumber(result, kept.numbers) : result;
 }
 
 /** The members' labels, as flat arrays. R's users store them with their fit. */

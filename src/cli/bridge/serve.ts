@@ -3,6 +3,7 @@
 
 import { CodedError, errorText, InputError, toText } from "../../core/messages.ts";
 import type { Control } from "../../core/progress.ts";
+import type { Model } from "../../model/model.ts";
 import { print } from "../stdout.ts";
 import { CALLS, type Given } from "./calls.ts";
 import { fromLanguage, type Language, wordingOf } from "./languages.ts";
@@ -17,6 +18,8 @@ interface Request extends Pick<Given, "stored" | "keeps" | "kept"> {
   language: Language;
   options?: Record<string, unknown> | null;
   table?: SentTable;
+  /** The text of a model's file, as the option `match` is. */
+  model?: string;
 }
 
 async function readRequest(): Promise<Request> {
@@ -28,12 +31,19 @@ async function readRequest(): Promise<Request> {
   return decodeMessage(bytes) as Request;
 }
 
+async function openModel(text: unknown): Promise<Model | undefined> {
+  return typeof text === "string"
+    ? (await import("../../model/parse.ts")).modelFromText(text, "The file")
+    : undefined;
+}
+
 async function answer({
   call,
   language,
   options: given,
   table,
   stored,
+  model: text,
   keeps,
   kept,
 }: Request): Promise<object> {
@@ -47,10 +57,19 @@ async function answer({
   try {
     const received = table && receive(table, given ?? {});
     const options = fromLanguage(received?.options ?? given ?? {}, CALLS[call].options, language);
-    const rows = () =>
-      received?.rows({ ...options, fitted: call === "predict" ? JSON.parse(stored)?.recipe : undefined }) ??
-      [];
-    return await CALLS[call].run({ rows, options: { ...options, onProgress }, stored, keeps, kept, wording });
+    const model = await openModel(text);
+    if (options.match) options.match = await openModel(options.match);
+    const fitted = Array.isArray(model?.recipe?.inputs) ? model.recipe : undefined;
+    const rows = () => received?.rows({ ...options, fitted }) ?? [];
+    return await CALLS[call].run({
+      rows,
+      options: { ...options, onProgress },
+      stored,
+      model,
+      keeps,
+      kept,
+      wording,
+    });
   } catch (error) {
     const code = error instanceof CodedError ? error.code : "uncoded";
     return { error: { text: errorText(error, wording), code, badInput: error instanceof InputError } };

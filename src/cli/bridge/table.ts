@@ -44,6 +44,8 @@ export interface SentTable {
     rowOf?: Int32Array;
     columnOf?: Int32Array;
   };
+  /** Of an AnnData's matrix other than X: its name, as the option `layer` has it for an h5ad file. */
+  layer?: string | null;
   annotations?: SentBeside[];
   /** More tables about the same rows. */
   joined?: SentTable[];
@@ -163,7 +165,14 @@ export function receive(
       const [first, ...joined] = [frame, ...(table.joined ?? []).map(toFrame)].map((own) =>
         toItems(own, { ...read, transpose: false }),
       );
-      return { source: { frame: first, annotations: null, joined, options: {} } };
+      return {
+        source: {
+          frame: first,
+          annotations: null,
+          joined,
+          options: table.layer ? { layer: table.layer } : {},
+        },
+      };
     },
   };
 }

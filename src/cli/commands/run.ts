@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { omit } from "../../options/sets.ts";
-import { EXTRAS, HARDWARE, LEVELS, METHOD, OVERWRITE, TABLE } from "../../options/table.ts";
+import { EXTRAS, HARDWARE, LEVELS, MATCH, METHOD, OVERWRITE, TABLE } from "../../options/table.ts";
 import { addFlags } from "../flags.ts";
 
 const EXAMPLES = `
@@ -10,6 +10,7 @@ Examples:
   stablek run counts.tsv --transpose
   stablek run cells.h5ad --layer counts --level 1
   stablek run patients.csv --exclude email --describe age --survival months,died
+  stablek run next-month.csv --match results/model.json
   stablek run scores.csv --prepare none
   stablek run customers.xlsx --id customer --categorical region --scale standard --k 5
   stablek run embeddings.npy --distance cosine --json`;
@@ -28,7 +29,7 @@ export function register(program: Command): void {
     .option("--profile", "print the seconds per stage");
   addFlags(command, {
     Output: { ...OVERWRITE, ...omit(EXTRAS, "confidenceByK") },
-    Method: { ...METHOD, ...LEVELS },
+    Method: { ...METHOD, ...LEVELS, ...MATCH },
     Hardware: HARDWARE,
     "Reading the table": TABLE,
   })

@@ -74,9 +74,14 @@ export function jsonLine(value: unknown): string {
 export async function reportOn(
   result: Parameters<typeof report>[0],
   file: string | string[],
-  flags: Pick<TableFlags, "annotations" | "join">,
+  flags: Pick<TableFlags, "annotations" | "join"> & { match?: string },
 ): Promise<string> {
-  const reading = { ...flags, annotations: shownPath(flags.annotations), join: flags.join?.map(shownPath) };
+  const reading = {
+    ...flags,
+    annotations: shownPath(flags.annotations),
+    match: shownPath(flags.match),
+    join: flags.join?.map(shownPath),
+  };
   const fileName = [file].flat().map((path) => shownPath(path) as string);
   return (await import("../../report/report.ts")).report(result, { fileName, reading });
 }

@@ -4,7 +4,7 @@ import type { Message } from "../../core/messages.ts";
 import { asFlag, inputError, phrase, reword, toText, warning } from "../../core/messages.ts";
 import { pick } from "../../options/sets.ts";
 import { CLUSTER, option } from "../../options/table.ts";
-import { associationsGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
+import { associationsGrid, changesGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
 import type { ClusterOptions } from "../../run/options.ts";
 import { runPipeline } from "../../run/pipeline.ts";
 import type { ConsensusMatrix } from "../../run/pooled.ts";
@@ -19,6 +19,8 @@ import { printMessages, withProgress } from "../progress.ts";
 import { print } from "../stdout.ts";
 import { summarise } from "./summary.ts";
 
+type Flags = TableFlags & Omit<ClusterOptions, "match"> & OutputFlags & { match?: string };
+
 /** The share of its training labels below which a model draws a warning. */
 const FAITHFUL = 0.98;
 
@@ -27,7 +29,7 @@ async function consensusNpy({ details: { consensus } }: Clustering): Promise<Uin
   return new Uint8Array((await import("npyjs")).dump(data, [rows, rows]));
 }
 
-export async function run(file: string, flags: TableFlags & ClusterOptions & OutputFlags): Promise<void> {
+export async function run(file: string, flags: Flags): Promise<void> {
   if (flags.saveConsensus && flags.out === undefined)
     throw inputError(
       "conflicting-options",
@@ -43,17 +45,25 @@ export async function run(file: string, flags: TableFlags & ClusterOptions & Out
     "markers.csv": (result) => formatCsv(...markersGrid(result)),
     "associations.csv": (result) =>
       result.associations.length > 0 ? formatCsv(...associationsGrid(result)) : null,
+    ...(flags.match !== undefined && { "changes.csv": (result) => formatCsv(...changesGrid(result)) }),
     ...(flags.saveConsensus && { "consensus.npy": consensusNpy }),
     ...(!flags.fromLabels && { "model.json": ({ model }) => jsonLine(model) }),
     "report.html": (result) => reportOn(result, file, flags),
   };
-  const write = await openResultDir("run", flags, files, inputFiles([file], flags));
+  const write = await openResultDir(
+    "run",
+    flags,
+    files,
+    inputFiles([file, ...(flags.match ? [flags.match] : [])], flags),
+  );
   await withProgress(async (onProgress, enter) => {
     enter("read");
     let said: Message[] = [];
+    const match =
+      flags.match === undefined ? undefined : await (await import("../model-file.ts")).readModel(flags.match);
     const result = await runPipeline(
       fileInput(file, flags),
-      { ...pick(flags, CLUSTER), confidenceByK: flags.out !== undefined, onProgress },
+      { ...pick(flags, CLUSTER), match, confidenceByK: flags.out !== undefined, onProgress },
       {
         onTable(table) {
           const texts = new Set(said.map((message) => toText(message)));
@@ -73,7 +83,9 @@ export async function run(file: string, flags: TableFlags & ClusterOptions & Out
         ? phrase` Keep fewer columns with ${option("topVariance")} for a closer one.`
         : "";
       printMessages([
-        warning("inexact-model")`To stay small, the model repeats only ${Math.floor(100 * repeated)}% of
+        warning(
+          "inexact-model",
+        )`To stay small and hold no row, the model repeats only ${Math.floor(100 * repeated)}% of
         these labels.${remedy}`,
       ]);
     }

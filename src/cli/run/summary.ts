@@ -2,7 +2,7 @@ import { count, shortenApart } from "../../core/format.ts";
 import { sizesOf } from "../../core/partition.ts";
 import { byStrength } from "../../explain/associations.ts";
 import { mostTelling } from "../../explain/markers.ts";
-import { formatChance, formatMembers, formatNumber } from "../../report/format.ts";
+import { formatChance, formatChange, formatMembers, formatNumber } from "../../report/format.ts";
 import type { ClusterProfile, ClusterResult } from "../../run/result.ts";
 import { textTable } from "../text-table.ts";
 
@@ -24,8 +24,13 @@ function headline({ k, options, structure, clusters }: ClusterResult): string {
   return `k = ${k}: ${k} cluster${k > 1 ? "s" : ""} in ${rows}, ${how}`;
 }
 
-function listed(clusters: ClusterProfile[]): ClusterProfile[] {
-  return clusters.length > LISTED.most ? clusters.slice(0, LISTED.largest) : clusters;
+/** The clusters that are listed, in the order of their numbers, and the rest. */
+function listed(all: ClusterProfile[]): [number, ClusterProfile][][] {
+  const clusters = [...all.entries()]
+    .filter(([, { size }]) => size > 0)
+    .sort((a, b) => b[1].size - a[1].size);
+  const most = clusters.length > LISTED.most ? LISTED.largest : clusters.length;
+  return [clusters.slice(0, most).sort(([a], [b]) => a - b), clusters.slice(most)];
 }
 
 function sizeRange(sizes: number[]): string {
@@ -38,7 +43,7 @@ function levelLines({ k, levels = [] }: ClusterResult): string[] {
   const lines = levels.map((level, at) => [
     String(at + 1),
     count(level.k),
-    sizeRange(sizesOf(level.labels.filter((label) => label !== null))),
+    sizeRange(sizesOf(level.labels.filter((label) => label !== null)).filter(Boolean)),
     level.k === k ? "◄ the answer" : "",
   ]);
   return [
@@ -48,7 +53,8 @@ function levelLines({ k, levels = [] }: ClusterResult): string[] {
 }
 
 function clusterLines({ clusters, names, options: { truth } }: ClusterResult): string[] {
-  const lines = listed(clusters).map(({ size, confidence, typicalRows, commonest, jaccard }, cluster) => {
+  const [shown, others] = listed(clusters);
+  const lines = shown.map(([cluster, { size, confidence, typicalRows, commonest, jaccard }]) => {
     const typical = typicalRows.slice(0, 3).map((row) => names?.[row] ?? row + 1);
     const known = truth === undefined ? undefined : commonest[truth];
     const share = known ? ` (${Math.round(100 * known.share)}% ${truth} ${known.value})` : "";
@@ -64,10 +70,10 @@ function clusterLines({ clusters, names, options: { truth } }: ClusterResult): s
     "cluster",
     "size",
     "confidence",
-    ...(clusters[0].jaccard === undefined ? [] : ["jaccard"]),
+    ...(shown[0][1].jaccard === undefined ? [] : ["jaccard"]),
     "typical rows",
   ];
-  const rest = clusters.slice(lines.length).map(({ size }) => size);
+  const rest = others.map(([, { size }]) => size);
   return [
     ...textTable([header, ...lines], (at) => at < header.length - 1),
     ...(rest.length > 0
@@ -76,15 +82,26 @@ function clusterLines({ clusters, names, options: { truth } }: ClusterResult): s
   ];
 }
 
+function changeLines({ changes = [] }: ClusterResult): string[] {
+  const telling = changes.length > LISTED.most ? changes.filter(({ change }) => change !== "same") : changes;
+  const lines = telling
+    .slice(0, LISTED.most)
+    .map((own) => [String(own.cluster), count(own.before), count(own.now), formatChange(own)]);
+  const rest = lines.length < changes.length ? [`  --out gives all ${count(changes.length)}.`] : [];
+  const header = ["cluster", "before", "now", "since the earlier model"];
+  return changes.length > 0 ? [...textTable([header, ...lines], (at) => at < 3), ...rest] : [];
+}
+
 function markerLines({ clusters, options }: ClusterResult): string[] {
-  const all = listed(clusters).map(({ markers }) => mostTelling(markers, MARKERS));
+  const [first] = listed(clusters);
+  const all = first.map(([, { markers }]) => mostTelling(markers, MARKERS));
   if (all.flat().length === 0) return [];
   const shown = shortenApart(
     all.flat().map(({ name }) => name),
     24,
   );
-  const lines = all.map((markers, cluster) => [
-    String(cluster),
+  const lines = all.map((markers, at) => [
+    String(first[at][0]),
     markers
       .map(
         ({ name, auc, difference }) =>
@@ -177,6 +194,7 @@ export async function summarise(result: ClusterResult): Promise<string> {
     [headline(result), result.verdict],
     levelLines(result),
     clusterLines(result),
+    changeLines(result),
     markerLines(result),
     associationLines(result),
     chartLines(result),

@@ -18,14 +18,15 @@ const TESTS = {
   "log-rank": "log-rank",
 };
 
-export function markersTable({ options }: RunSummary, { clusters, colors }: Shown): DataTable | null {
+export function markersTable({ options }: RunSummary, look: Shown): DataTable | null {
+  const { clusters } = look;
   const shown = shortenApart(
     clusters.flatMap(({ markers }) => markers.map(({ name }) => name)),
     40,
   );
   const rows = clusters.flatMap(({ markers }, cluster) =>
     markers.map(({ name, auc, mean, difference }) => [
-      clusterCell(cluster, colors),
+      clusterCell(cluster, look),
       shown(name),
       formatIndex(auc),
       ...formatApart([mean, mean - difference]),
@@ -47,11 +48,11 @@ export function markersTable({ options }: RunSummary, { clusters, colors }: Show
 function detailTable(
   { levels, counts, summaries = [], dates }: Association,
   name: string,
-  { k, colors }: Shown,
+  look: Shown,
 ): DataTable {
-  const caption = largestOnly((counts ?? summaries).length, k);
+  const caption = largestOnly((counts ?? summaries).length, look.k);
   if (levels && counts) {
-    const rows = counts.map((own, cluster) => [clusterCell(cluster, colors), ...own]);
+    const rows = counts.map((own, cluster) => [clusterCell(cluster, look), ...own]);
     return {
       title: `Rows by ${name}`,
       caption,
@@ -71,7 +72,7 @@ function detailTable(
     narrow: true,
     header: ["Cluster", "Rows", "Mean", "25%", "Median", "75%"],
     rows: summaries.map(({ rows }, cluster) => [
-      clusterCell(cluster, colors),
+      clusterCell(cluster, look),
       rows,
       ...texts.slice(4 * cluster, 4 * cluster + 4),
     ]),

@@ -5,6 +5,7 @@ import type { Figure } from "../page.ts";
 import { textWidth } from "../plot/legend.ts";
 import { clusterColor } from "../plot/palette.ts";
 import type { Cut } from "../summary/views.ts";
+import { numberOf } from "./shown.ts";
 
 /** The shift, in standard deviations, at which a cell's colour is full. */
 const FULL = 2;
@@ -15,12 +16,8 @@ function tint(position: number): string {
   return `rgba(${position < 0.5 ? "43,114,201" : "224,110,10"},${0.03 + Math.abs(position - 0.5) * 1.4})`;
 }
 
-export function featuresFigure(
-  { profile, sizes, colors }: Cut,
-  k: number,
-  features: number,
-  units: string,
-): Figure {
+export function featuresFigure(cut: Cut, k: number, features: number, units: string): Figure {
+  const { profile, sizes, colors } = cut;
   const clusters = [...profile[0].shifts.keys()];
   const cells = profile.flatMap(({ name, shifts, means, isLevel }, row) => {
     const texts = isLevel ? means.map(formatShare) : formatApart(means, MOST_DIGITS);
@@ -37,7 +34,7 @@ export function featuresFigure(
   const rowHeight = Math.round(Math.max(26, Math.min(56, 300 / profile.length)));
   type Cell = (typeof cells)[number];
   const title = ({ name, cluster, shift, mean }: Cell): string =>
-    `${name}\ncluster ${cluster}: ${mean}, ${formatIndex(shift)} sd`;
+    `${name}\ncluster ${numberOf(cut, cluster)}: ${mean}, ${formatIndex(shift)} sd`;
   return {
     name: "features",
     k,
@@ -73,6 +70,7 @@ export function featuresFigure(
           axis: "top",
           label: "Cluster",
           domain: clusters,
+          tickFormat: (cluster) => numberOf(cut, cluster),
           tickSize: 0,
           tickPadding: 12,
           round: false,

@@ -6,7 +6,7 @@ import { svgElement } from "../plot/legend.ts";
 import { ACCENT, clusterColor } from "../plot/palette.ts";
 import type { RunViews } from "../summary/views.ts";
 import { heatMapConsensus } from "./consensus.ts";
-import { cutAt } from "./shown.ts";
+import { cutAt, numberOf } from "./shown.ts";
 import { TRACK, trackMarks } from "./tracks.ts";
 
 /** The image has at least this many pixels a side, so programs that smooth it keep its cells sharp. */
@@ -43,7 +43,8 @@ function image(consensus: Float32Array, order: number[]): string {
 
 export function heatMapFigure(views: RunViews, k: number): Figure {
   const { members, tracks } = views;
-  const { heatMapLabels, colors } = cutAt(views, k);
+  const cut = cutAt(views, k);
+  const { heatMapLabels, colors } = cut;
   const groups = orderByCluster(heatMapLabels);
   const order = groups.flatMap(({ rows }) => rows);
   let start = 0;
@@ -73,7 +74,7 @@ export function heatMapFigure(views: RunViews, k: number): Figure {
       const roomy = blocks.filter(({ from, to }) => to - from > bar * 1.5);
       const axis = {
         ticks: roomy.map(({ middle }) => middle),
-        tickFormat: (_: number, at: number) => String(roomy[at].cluster),
+        tickFormat: (_: number, at: number) => numberOf(cut, roomy[at].cluster),
         tickSize: 0,
         tickPadding: 16,
         grid: false,

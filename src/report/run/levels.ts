@@ -5,7 +5,7 @@ import type { Figure } from "../page.ts";
 import { textWidth } from "../plot/legend.ts";
 import { ACCENT, clusterColor, MUTED, PAPER } from "../plot/palette.ts";
 import type { LevelSummary, RunSummary } from "../summary/summary.ts";
-import { answerOf, colorsAt, shownAt } from "./shown.ts";
+import { answerOf, lookAt, numberOf, shownAt } from "./shown.ts";
 
 /** Pixels per level, and for the levels' names on the left. */
 const ROW = 64;
@@ -50,14 +50,19 @@ function layOut(levels: LevelSummary[]): Node[][] {
 export function levelsFigure(run: RunSummary, shown: () => number): Figure {
   const { levels, views } = run;
   const nodes = layOut(levels).flat();
-  const colors = levels.map(({ k }) => colorsAt(run, k));
+  const looks = levels.map(({ k }) => lookAt(run, k));
+  const name = ({ level, cluster }: Pick<Node, "level" | "cluster">): string =>
+    numberOf(looks[level], cluster);
   const described = levels.map(({ k }) => shownAt(run, k)?.clusters);
   const middle = ({ left, right }: Node): number => (left + right) / 2;
-  const paint = { value: ({ level, cluster }: Node) => clusterColor(colors[level][cluster]), scale: null };
+  const paint = {
+    value: ({ level, cluster }: Node) => clusterColor(looks[level].colors[cluster]),
+    scale: null,
+  };
   const title = ({ level, cluster, parent }: Node): string =>
     [
-      `Level ${level + 1}, cluster ${cluster}: ${count(levels[level].sizes[cluster], "row")}`,
-      parent && `in cluster ${parent.cluster} of level ${level}`,
+      `Level ${level + 1}, cluster ${name({ level, cluster })}: ${count(levels[level].sizes[cluster], "row")}`,
+      parent && `in cluster ${name(parent)} of level ${level}`,
       ...(described[level]?.[cluster].markers ?? [])
         .slice(0, 3)
         .map(({ name, auc }) => `${auc > 0.5 ? "high" : "low"} ${shorten(name, 32)}`),
@@ -122,11 +127,11 @@ export function levelsFigure(run: RunSummary, shown: () => number): Figure {
             ariaDescription: "clusters",
           }),
           Plot.text(
-            nodes.filter((node) => pixels(node) > textWidth(String(node.cluster)) + 6),
+            nodes.filter((node) => pixels(node) > textWidth(name(node)) + 6),
             {
               x: middle,
               y: "level",
-              text: ({ cluster }) => String(cluster),
+              text: name,
               fontWeight: 700,
               fill: "currentColor",
               stroke: PAPER,

@@ -9,7 +9,7 @@ import type { Points } from "../summary/points.ts";
 import type { Projection } from "../summary/projection.ts";
 import type { RunViews } from "../summary/views.ts";
 import { colorAt, legendOf, valueAt } from "./colouring.ts";
-import { cutAt } from "./shown.ts";
+import { cutAt, numberOf } from "./shown.ts";
 
 const MARGINS = { marginTop: 8, marginRight: 8, marginBottom: 42, marginLeft: 54 };
 /** How far an axis may be widened to give it the other's scale. */
@@ -102,7 +102,8 @@ function prepareUmap(points: Points): Promise<void> | undefined {
 }
 
 export function scatterFigure(views: RunViews, points: Points, k: number, mostHeight = 580): Figure {
-  const { pointLabels: labels, colors, sureness } = cutAt(views, k);
+  const cut = cutAt(views, k);
+  const { pointLabels: labels, colors, sureness } = cut;
   const all = [...labels.keys()];
   const usual = all.slice(0, all.length - points.outliers);
   const isDoubtful = (at: number): boolean => sureness !== null && sureness.points[at] < 100 * DOUBTFUL;
@@ -150,7 +151,7 @@ export function scatterFigure(views: RunViews, points: Points, k: number, mostHe
               : "";
         return [
           points.names[at],
-          k > 1 && `cluster ${labels[at]}${doubt}`,
+          k > 1 && `cluster ${numberOf(cut, labels[at])}${doubt}`,
           colouring && valueAt(colouring, at),
         ]
           .filter(Boolean)
@@ -189,7 +190,7 @@ export function scatterFigure(views: RunViews, points: Points, k: number, mostHe
           }),
           Plot.text(k > 1 ? anchors(plane, labels.subarray(0, usual.length)) : [], {
             ...position,
-            text: (at) => String(labels[at]),
+            text: (at) => numberOf(cut, labels[at]),
             // Above its point, which may be all there is of the cluster.
             dy: -12,
             fontSize: 15,

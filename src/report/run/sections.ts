@@ -10,10 +10,10 @@ import { featuresFigure } from "./features.ts";
 import { heatMapFigure } from "./heat-map.ts";
 import { scatterFigure } from "./scatter.ts";
 import { scoreFigure } from "./score.ts";
-import { cutAt, shownAt } from "./shown.ts";
+import { answerOf, cutAt, shownAt } from "./shown.ts";
 import { splitsFigure } from "./splits.ts";
 import { stabilityFigure } from "./stability.ts";
-import { clustersTable, cutTable, evidenceTable, leastCertainTable } from "./tables.ts";
+import { changesTable, clustersTable, cutTable, evidenceTable, leastCertainTable } from "./tables.ts";
 
 function settings({ options, backend, views, levels }: RunSummary, origin: Origin): Section {
   // A stored result with no levels may be of an earlier default.
@@ -71,6 +71,7 @@ export function runSections(run: RunSummary, k: number, { mapFirst, ...origin }:
       title: `Who the ${areSlices ? "slices" : "clusters"} are`,
       blocks: present(
         k > 1 && (shown ? clustersTable(run, shown) : views && cutTable(views, k)),
+        k === answerOf(run) && run.changes && changesTable(run.changes),
         shown && markersTable(run, shown),
         features && { ...features, wide: !paired },
         least && { ...least, narrow: paired },

@@ -1,13 +1,11 @@
 // What a page knows of the k that it shows.
 import type { Description } from "../summary/clusters.ts";
 import type { RunSummary } from "../summary/summary.ts";
-import type { Cut, RunViews } from "../summary/views.ts";
+import type { Cut, Look, RunViews } from "../summary/views.ts";
 
 /** The answer or a level, in full. */
-export interface Shown extends Description {
+export interface Shown extends Description, Look {
   k: number;
-  /** Per cluster, its place in the palette. */
-  colors: number[];
 }
 
 /** The k whose cut is the answer. */
@@ -20,12 +18,18 @@ export function cutAt({ cuts }: RunViews, k: number): Cut {
   return cuts.find((cut) => cut.k === k) as Cut;
 }
 
-export function colorsAt({ views }: RunSummary, k: number): number[] {
-  return views ? cutAt(views, k).colors : [...Array(k).keys()];
+export function lookAt(run: RunSummary, k: number): Look {
+  const numbers = k === answerOf(run) ? run.numbers : undefined;
+  return { colors: run.views ? cutAt(run.views, k).colors : (numbers ?? [...Array(k).keys()]), numbers };
+}
+
+/** What a cluster is called. */
+export function numberOf({ numbers }: Look, cluster: number): string {
+  return String(numbers?.[cluster] ?? cluster);
 }
 
 /** Null for a k that is neither the answer nor a level. */
 export function shownAt(run: RunSummary, k: number): Shown | null {
   const found = k === answerOf(run) ? run : run.levels.find((level) => level.k === k)?.description;
-  return found ? { ...found, k: found.clusters.length, colors: colorsAt(run, k) } : null;
+  return found ? { ...found, k: found.clusters.length, ...lookAt(run, k) } : null;
 }

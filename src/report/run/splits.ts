@@ -3,6 +3,7 @@ import { count } from "../../core/format.ts";
 import type { Figure } from "../page.ts";
 import { clusterColor, MUTED, PAPER } from "../plot/palette.ts";
 import type { Cut, RunViews } from "../summary/views.ts";
+import { numberOf } from "./shown.ts";
 
 /** The gap between two clusters, as a share of all rows. */
 const GAP = 0.025;
@@ -86,7 +87,7 @@ export function splitsFigure({ cuts, rows, answer }: RunViews, k: number): Figur
         .flatMap((at) => ribbons(cuts[at], columns[at - 1], columns[at], rows, halfBar));
       const middle = { x: "column", y: (bar: Bar) => (bar.top + bar.bottom) / 2 };
       const title = (bar: Bar): string =>
-        `k = ${cuts[bar.column].k}, cluster ${bar.cluster}\n${count(cuts[bar.column].sizes[bar.cluster], "row")}`;
+        `k = ${cuts[bar.column].k}, cluster ${numberOf(cuts[bar.column], bar.cluster)}\n${count(cuts[bar.column].sizes[bar.cluster], "row")}`;
       return {
         width,
         height: Math.min(width + 28, 428),
@@ -127,7 +128,7 @@ export function splitsFigure({ cuts, rows, answer }: RunViews, k: number): Figur
             bars.filter((bar) => bar.column === own && bar.bottom - bar.top > 0.04),
             {
               ...middle,
-              text: (bar) => String(bar.cluster),
+              text: (bar) => numberOf(cuts[own], bar.cluster),
               fontWeight: 700,
               fill: "currentColor",
               stroke: PAPER,

@@ -6,7 +6,7 @@ import type { SurvivalCurve } from "../../explain/log-rank.ts";
 import { formatChance, formatNumber, formatShare } from "../format.ts";
 import type { Block, Figure } from "../page.ts";
 import { clusterColor } from "../plot/palette.ts";
-import type { Shown } from "./shown.ts";
+import { numberOf, type Shown } from "./shown.ts";
 import { clusterCell, largestOnly } from "./tables.ts";
 
 function testText({ test, p, adjusted, rough }: Association): string {
@@ -18,7 +18,7 @@ function curvesPlot(
   association: Association,
   curves: SurvivalCurve[],
   name: string,
-  colors: number[],
+  look: Shown,
 ): Figure["plot"] {
   const start = Math.min(0, ...curves.map(({ points }) => points[0]?.time ?? 0));
   const points = curves.flatMap(({ rows, points }, cluster) =>
@@ -26,7 +26,7 @@ function curvesPlot(
       ? []
       : [{ time: start, atRisk: rows, survival: 1, censored: 0 }, ...points].map((point) => ({
           ...point,
-          cluster,
+          cluster: numberOf(look, cluster),
         })),
   );
   const place = { x: "time", y: "survival", stroke: "cluster" };
@@ -42,8 +42,8 @@ function curvesPlot(
       legend: true,
       type: "ordinal",
       label: "Cluster",
-      domain: clusters,
-      range: clusters.map((cluster) => clusterColor(colors[cluster])),
+      domain: clusters.map((cluster) => numberOf(look, cluster)),
+      range: clusters.map((cluster) => clusterColor(look.colors[cluster])),
     },
     marks: [
       Plot.line(points, { ...place, z: "cluster", curve: "step-after", strokeWidth: 2 }),
@@ -58,13 +58,8 @@ function curvesPlot(
 }
 
 /** The curves of the clusters on show, and their counts. `number` tells several endpoints apart, from 1. */
-export function survivalBlocks(
-  association: Association,
-  { k, colors }: Shown,
-  name: string,
-  number: number,
-): Block[] {
-  const { curves = [] } = association;
+export function survivalBlocks(association: Association, look: Shown, name: string, number: number): Block[] {
+  const [{ k }, { curves = [] }] = [look, association];
   const drawn = curves.slice(0, curves.findLastIndex(({ points }) => points.length > 0) + 1);
   return [
     {
@@ -73,7 +68,7 @@ export function survivalBlocks(
       title: `Survival by ${name}`,
       caption:
         `Kaplan-Meier curves. A cross marks a row whose follow-up ended with no event. ${largestOnly(drawn.length, k)}`.trim(),
-      plot: curvesPlot(association, drawn, name, colors),
+      plot: curvesPlot(association, drawn, name, look),
     },
     {
       title: `Events by ${name}`,
@@ -82,7 +77,7 @@ export function survivalBlocks(
       narrow: true,
       header: ["Cluster", "Rows", "Events", "Median"],
       rows: curves.map(({ rows, events, median }, cluster) => [
-        clusterCell(cluster, colors),
+        clusterCell(cluster, look),
         rows,
         events,
         formatNumber(median),

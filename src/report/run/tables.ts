@@ -1,15 +1,17 @@
+import { sum } from "../../linalg/statistics.ts";
 import { DOUBTFUL } from "../../model/confidence.ts";
+import type { Change } from "../../run/changes.ts";
 import type { Structure } from "../../selection/choice.ts";
-import { formatIndex, formatShare } from "../format.ts";
+import { formatChange, formatIndex, formatShare } from "../format.ts";
 import type { Cell, DataTable } from "../page.ts";
 import { clusterColor } from "../plot/palette.ts";
 import type { RunSummary } from "../summary/summary.ts";
-import type { RunViews } from "../summary/views.ts";
+import type { Look, RunViews } from "../summary/views.ts";
 import { rowCount } from "./heading.ts";
-import { cutAt, type Shown } from "./shown.ts";
+import { cutAt, numberOf, type Shown } from "./shown.ts";
 
-export function clusterCell(cluster: number, colors: number[]): Cell {
-  return { text: String(cluster), color: clusterColor(colors[cluster]) };
+export function clusterCell(cluster: number, look: Look): Cell {
+  return { text: numberOf(look, cluster), color: clusterColor(look.colors[cluster]) };
 }
 
 /** What a caption says where only the first `listed` of `k` clusters are shown. */
@@ -17,7 +19,8 @@ export function largestOnly(listed: number, k: number): string {
   return listed < k ? `It shows the ${listed} largest clusters.` : "";
 }
 
-export function clustersTable(run: RunSummary, { clusters, colors }: Shown): DataTable {
+export function clustersTable(run: RunSummary, look: Shown): DataTable {
+  const { clusters } = look;
   const rows = rowCount(run);
   const texts = clusters[0].commonest.map(({ column }) => `Commonest ${column}`);
   const bootstrap = clusters[0].jaccard !== undefined && run.options.bootstrap;
@@ -39,7 +42,7 @@ export function clustersTable(run: RunSummary, { clusters, colors }: Shown): Dat
       "Typical rows",
     ],
     rows: clusters.map(({ size, confidence, doubtful, outliers, jaccard, commonest, typical }, cluster) => [
-      clusterCell(cluster, colors),
+      clusterCell(cluster, look),
       size,
       formatShare(size / rows),
       formatIndex(confidence),
@@ -52,15 +55,34 @@ export function clustersTable(run: RunSummary, { clusters, colors }: Shown): Dat
   };
 }
 
+export function changesTable(changes: Change[]): DataTable {
+  const [before, now] = [sum(changes.map((own) => own.before)), sum(changes.map((own) => own.now))];
+  return {
+    title: "Changes since the earlier model",
+    caption:
+      "The clusters are numbered as that model's were, and new ones get new numbers. A cluster grew or shrank if its share of the rows did.",
+    header: ["Cluster", "Change", "Rows before", "Rows now", "Share before", "Share now"],
+    rows: changes.map((own) => [
+      { text: String(own.cluster), color: clusterColor(own.cluster) },
+      formatChange(own),
+      own.before,
+      own.now,
+      formatShare(own.before / before),
+      formatShare(own.now / now),
+    ]),
+  };
+}
+
 /** For a k that is neither the answer nor a level. */
 export function cutTable(views: RunViews, k: number): DataTable {
-  const { sizes, colors, sureness } = cutAt(views, k);
+  const look = cutAt(views, k);
+  const { sizes, sureness } = look;
   return {
     title: `The clusters at k = ${k}`,
     caption: `${sureness ? "Markers" : "Confidence, markers"} and typical rows are worked out for the answer and any levels alone. Run with --k ${k} to get them here.`,
     header: ["Cluster", "Rows", "Share", ...(sureness ? ["Confidence", "Doubtful"] : [])],
     rows: sizes.map((size, cluster) => [
-      clusterCell(cluster, colors),
+      clusterCell(cluster, look),
       size,
       formatShare(size / views.rows),
       ...(sureness ? [formatIndex(sureness.confidence[cluster]), sureness.doubtful[cluster]] : []),
@@ -68,7 +90,8 @@ export function cutTable(views: RunViews, k: number): DataTable {
   };
 }
 
-export function leastCertainTable({ leastCertain, k, colors, clusters }: Shown): DataTable {
+export function leastCertainTable(look: Shown): DataTable {
+  const { leastCertain, k, clusters } = look;
   const named = leastCertain[0].name !== null;
   return {
     title: `The least certain rows at k = ${k}`,
@@ -77,7 +100,7 @@ export function leastCertainTable({ leastCertain, k, colors, clusters }: Shown):
     rows: leastCertain.map(({ row, name, cluster, confidence }) => [
       String(row + 1),
       ...(named ? [name] : []),
-      clusterCell(cluster, colors),
+      clusterCell(cluster, look),
       formatIndex(confidence),
     ]),
   };

@@ -41,8 +41,13 @@ function inherit(colors: number[], pairs: number[][], count: number): number[] {
  * Per cut, each cluster's place in the palette. Clusters are numbered by size, so their numbers jump about as k
  * changes; their colours should not. In the cut at `anchor`, colour and number are the same.
  */
-export function lineageColors(cuts: { sizes: number[]; flows: Flow[] }[], anchor: number): number[][] {
+export function lineageColors(
+  cuts: { sizes: number[]; flows: Flow[] }[],
+  anchor: number,
+  numbers?: number[],
+): number[][] {
   const colors = cuts.map(({ sizes }) => sizes.map((_, cluster) => cluster));
+  if (numbers) colors[anchor] = numbers;
   for (let at = anchor + 1; at < cuts.length; at++) {
     colors[at] = inherit(colors[at - 1], cuts[at].flows, cuts[at].sizes.length);
   }

@@ -1,7 +1,9 @@
 // A run's result, reduced to what its page shows.
+
 import { asFlag } from "../../core/messages.ts";
 import { thousandths } from "../../linalg/statistics.ts";
 import { perInputRow } from "../../model/input-rows.ts";
+import { bySize } from "../../run/renumber.ts";
 import { type ClusterDetails, type ClusterResult, withoutModel } from "../../run/result.ts";
 import { verdictOf } from "../../run/verdict.ts";
 import { type Description, summariseClusters } from "./clusters.ts";
@@ -21,6 +23,8 @@ export interface RunSummary
     Omit<ClusterResult, keyof Description | "labels" | "names" | "confidence" | "outliers" | "levels"> {
   /** The input rows that have no label. */
   unlabelled: number;
+  /** With `match`, the numbers that the answer's clusters go by. Everything here has them by size. */
+  numbers?: number[];
   levels: LevelSummary[];
   /** Null for a result that came from JSON. */
   views: RunViews | null;
@@ -44,9 +48,10 @@ function summariseLevels(result: ClusterResult, details?: ClusterDetails): Level
 }
 
 export function summariseRun(
-  result: ClusterResult & { details?: ClusterDetails },
+  given: ClusterResult & { details?: ClusterDetails },
   wording = asFlag,
 ): RunSummary {
+  const { result, numbers } = bySize(given);
   const { details } = result;
   const { labels, names, confidence, outliers, details: _, ...rest } = withoutModel(result);
   return {
@@ -55,7 +60,8 @@ export function summariseRun(
     unlabelled: labels.length - result.clusters.reduce((sum, { size }) => sum + size, 0),
     // A stored result may lack it.
     verdict: result.verdict ?? verdictOf(result),
+    ...(numbers && { numbers }),
     levels: summariseLevels(result, details),
-    views: details ? summariseViews(result, details, wording) : null,
+    views: details ? summariseViews(result, details, wording, numbers) : null,
   };
 }

@@ -28,12 +28,16 @@ export interface Sureness {
   points: Uint8Array;
 }
 
+/** Per cluster, its place in the palette, and the number that it goes by if that is not its own. */
+export interface Look {
+  colors: number[];
+  numbers?: number[];
+}
+
 /** The clusters at one k. */
-export interface Cut {
+export interface Cut extends Look {
   k: number;
   sizes: number[];
-  /** Per cluster, its place in the palette. */
-  colors: number[];
   /** From the cut before. */
   flows: Flow[];
   profile: FeatureProfile[];
@@ -83,7 +87,12 @@ function surenessOf(
   return { confidence: sums.map((sum, at) => Math.round((1000 * sum) / sizes[at]) / 1000), doubtful, points };
 }
 
-export function summariseViews(result: ClusterResult, details: ClusterDetails, wording: Wording): RunViews {
+export function summariseViews(
+  result: ClusterResult,
+  details: ClusterDetails,
+  wording: Wording,
+  numbers?: number[],
+): RunViews {
   const { table, heatMapRows, cdfs, associations } = details;
   const inputRow = (row: number): number => table.kept?.[row] ?? row;
   const { cuts: given, answer } = cutsOf(result, details);
@@ -118,7 +127,7 @@ export function summariseViews(result: ClusterResult, details: ClusterDetails, w
       cdf: cdfs[k - 2]?.map(thousandths) ?? null,
     };
   });
-  const colors = lineageColors(cuts, placeOf(answer));
+  const colors = lineageColors(cuts, placeOf(answer), numbers);
   const ks = details.memberKs.slice(0, HEAT_MAP_MEMBERS);
   const effects = new Map(associations.map(({ name, effect }) => [name, effect ?? 0]));
   const annotations = annotationsOf(table)
@@ -129,7 +138,11 @@ export function summariseViews(result: ClusterResult, details: ClusterDetails, w
     rows: table.rows,
     features: (table.unreduced ?? table).columns,
     notes: notesOf(table.messages, wording).map((note) => shorten(note, 600)),
-    cuts: cuts.map((cut, at) => ({ ...cut, colors: colors[at] })),
+    cuts: cuts.map((cut, at) => ({
+      ...cut,
+      colors: colors[at],
+      ...(cut.k === answer && numbers && { numbers }),
+    })),
     answer,
     points: hasFeatures ? summarisePoints(result, details, shown, farShown, annotations) : null,
     members: {
