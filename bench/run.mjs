@@ -12,6 +12,7 @@ const HELP = `Usage: npm run bench -- [SUITE…] [options]      Run it on an idl
 Suites (default: all, which takes about two hours):
   scanpy        the default beside scanpy's Leiden, warm and cold
   linear        the default on 100,000 and 1,000,000 rows
+  predict       labelling a table by its model, beside clustering it
   release       both methods on the CPU beside the last release
   resample      --resample 0.8 beside a plain run
   host          the host's time and waits on a device that answers at once; Linux only

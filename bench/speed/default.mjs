@@ -65,3 +65,22 @@ export const linear = {
     ];
   },
 };
+
+export const predict = {
+  workloads: {
+    "atlas-100000x50x12x200": { repeated: 98 },
+    "atlas-1000000x50x12x200": { times: 0.5, repeated: 98 },
+    "1000000x50x12x1.5": { times: 0.5, repeated: 98 },
+    "counts-50000x20000": { repeated: 98 },
+  },
+  run(jobs, { stablek }) {
+    const rows = jobs.map((job) => {
+      const [run, { seconds, megabytes, repeated }] = [stablek.plain(job), stablek.predicting(job)];
+      const ratio = seconds / run.seconds;
+      const target = verdict(atMost(ratio, job.target.times, "×"), atLeast(100 * repeated, job.target.repeated, "%"));
+      return [job.title, run.seconds, seconds, ratio, megabytes, 100 * repeated, target];
+    });
+    const header = ["Workload", "Clustering s", "Predicting s", "Times", "MB", "Labels repeated, %", "Target"];
+    return ["## Predicting a table, beside clustering it", markdownTable(header, rows)];
+  },
+};

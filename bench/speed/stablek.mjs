@@ -1,6 +1,6 @@
 // Measures the built product.
 import { createHash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { adjustedRand } from "../../dist/index.js";
 import { root } from "../../scripts/lib/programs.mjs";
@@ -126,6 +126,18 @@ export class Stablek {
   /** The whole process with only these flags: `{ seconds, megabytes, k, accuracy, recovered }`. */
   plain(job, flags = [], { released = false } = {}) {
     return this.#get(released, "plain", job, flags, () => medianRun(() => this.#run(released, job, flags)));
+  }
+
+  /** The whole process of labelling a table by its own model: `{ seconds, megabytes, repeated }`. */
+  predicting(job) {
+    return this.#get(false, "predict", job, [], () => {
+      const out = cachePath(`${job.name}.out`);
+      const { labels } = JSON.parse(this.#run(false, job, ["--out", out, "--overwrite"]).stdout);
+      const run = medianRun(() => measureStablek(["predict", join(out, "model.json"), job.binary().path, "--json"]));
+      rmSync(out, { recursive: true });
+      const same = JSON.parse(run.stdout).labels.filter((label, row) => label === labels[row]);
+      return { ...run, repeated: same.length / labels.length };
+    });
   }
 
   /** The median `seconds` of some runs, each `{ flags, released }`. They take turns, so that a slow minute hits all. */

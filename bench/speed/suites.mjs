@@ -1,6 +1,6 @@
 // Each suite has its default workloads with their targets, and `run`, which gives blocks of Markdown.
 import { markdownTable } from "../lib/markdown.mjs";
-import { linear, scanpy } from "./default.mjs";
+import { linear, predict, scanpy } from "./default.mjs";
 import { growth } from "./growth.mjs";
 import { MEMBERS } from "./peers.mjs";
 import { host, neighbours, release, resample, wide } from "./release.mjs";
@@ -196,6 +196,7 @@ const gpu = {
 export const SUITES = {
   scanpy,
   linear,
+  predict,
   release,
   resample,
   host,

@@ -8,6 +8,7 @@ import {
 } from "../../src/browser.ts";
 import { count } from "../../src/core/format.ts";
 import { inputError, reword } from "../../src/core/messages.ts";
+import { NO_CLUSTER, rowsByCluster, sizesOf, withoutOutliers } from "../../src/core/partition.ts";
 import { meanOf } from "../../src/linalg/statistics.ts";
 import { DOUBTFUL } from "../../src/model/confidence.ts";
 import { modelFromText } from "../../src/model/parse.ts";
@@ -31,18 +32,25 @@ function predictionPage(
   file: string,
 ): Page {
   const far = new Set(outliers);
-  const rowsOf: number[][] = [];
-  for (const [row, label] of labels.entries())
-    if (label !== null && !far.has(row)) (rowsOf[label] ??= []).push(confidence[row] ?? 0);
-  const clusters = rowsOf.flatMap((own, label) => [
-    [
-      clusterCell(label),
-      own.length,
-      formatShare(own.length / labels.length),
-      formatIndex(meanOf(own)),
-      own.filter((value) => value < DOUBTFUL).length,
-    ],
-  ]);
+  const usual = withoutOutliers(
+    Uint16Array.from(labels, (label) => label ?? NO_CLUSTER),
+    outliers,
+  );
+  const clusters = rowsByCluster(usual, sizesOf(usual).length).flatMap((rows, label) => {
+    const own = rows.map((row) => confidence[row] ?? 0);
+    const doubtful = own.filter((value) => value < DOUBTFUL).length;
+    return rows.length > 0
+      ? [
+          [
+            clusterCell(label),
+            rows.length,
+            formatShare(rows.length / labels.length),
+            formatIndex(meanOf(own)),
+            doubtful,
+          ],
+        ]
+      : [];
+  });
   const first = labels
     .slice(0, LISTED)
     .map((label, row) => [

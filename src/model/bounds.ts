@@ -89,13 +89,18 @@ function findLandmarks(points: Float32Array, labels: Labels, { means, spreads }:
 }
 
 /** Each of `distances` has one per row, which counts by its greatest. `least` is each cluster's least width. */
-function rangeOf(distances: ArrayLike<number>[], labels: Labels, least: Float32Array): Range {
+function rangeOf(
+  distances: ArrayLike<number>[],
+  labels: Labels,
+  least: Float32Array,
+  most = RANGE.most,
+): Range {
   const groups = rowsByCluster(labels, least.length).map((rows) =>
     Float64Array.from(rows, (row) => Math.max(...distances.map((own) => own[row]))),
   );
   const joined = (parts: Float64Array[]): Float64Array => Float64Array.from(parts.flatMap((own) => [...own]));
   const widthOf = (own: Float64Array): number =>
-    Math.max(quantileOf(own, RANGE.most), quantileOf(own, RANGE.nearlyAll) / RANGE.widths);
+    Math.max(quantileOf(own, most), quantileOf(own, RANGE.nearlyAll) / RANGE.widths);
   const typical = median(joined(groups));
   const usual = Float32Array.from(groups, (own) =>
     Math.max(median(own), own.length < FEW_ROWS ? typical : 0),
@@ -216,6 +221,8 @@ export function measureBounds(classifier: Classifier, table: Table, all: Labels,
       places.map((points) => search(points, labels).distances.map(Math.sqrt)),
       labels,
       least(LEAST_WIDTH.spread),
+      // It grows quickly as the rows thin out toward a cluster's edge.
+      RANGE.nearlyAll,
     ),
     landmarks,
     ...(leftOut && { leftOut: rangeOf([leftOut], labels, least(LEAST_WIDTH.usual)) }),

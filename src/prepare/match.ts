@@ -17,7 +17,7 @@ const LEAST_SLIPPED = 5;
 /** Letters and digits alone. */
 const bare = (name: string): string => fold(name).replace(/[^\p{L}\p{N}]/gu, "");
 
-/** Whether two names differ only in punctuation, by a unit at the end, or by one slip. `x1` and `x2` are not close. */
+/** Whether two names differ only in punctuation, by a unit at the end, or by one slip. `x1` and `x2` are not close, nor are `item_a` and `item_b`. */
 function areClose(wanted: string, other: string): boolean {
   const [a, b] = [wanted, other].map(bare);
   if (a === b) return a !== "";
@@ -29,7 +29,7 @@ function areClose(wanted: string, other: string): boolean {
   return (
     Math.max(a.length, b.length) >= LEAST_SLIPPED &&
     distance(a, b) <= (isSwap ? 2 : 1) &&
-    a.at(-1) === b.at(-1)
+    (a.length !== b.length || a.at(-1) === b.at(-1))
   );
 }
 
@@ -54,11 +54,11 @@ function byName(frame: Frame, recipe: Recipe, { transpose }: PrepareOptions): (F
   const spare = names.filter((name) => !wanted.has(name));
   const meant = lacking.slice(0, SUGGESTED).flatMap((name) => {
     const close = spare.find((other) => areClose(name, other));
-    return close === undefined ? [] : `${quote(close)} to ${quote(name)}`;
+    return close === undefined ? [] : `${quote(close)} for ${quote(name)}`;
   });
   const hint =
     meant.length > 0
-      ? phrase` If it is the same column, rename ${listWords(meant)}.`
+      ? phrase` Did you mean ${listWords(meant)}?`
       : !hasSome && settings.transpose && !transpose
         ? phrase` The model's table was read with ${option("transpose")}.`
         : "";

@@ -55,10 +55,7 @@ export function denseRows(features: SparseFeatures, some: Uint32Array): Matrix {
 export function pickSparseRows(features: SparseFeatures, some: Uint32Array): SparseFeatures {
   const [places, { factors }] = [placesOf(some, features), features];
   const bands = features.bands.map((band) => {
-    const first = Math.max(
-      0,
-      some.findIndex((row) => row >= band.first),
-    );
+    const first = some.findLastIndex((row) => row < band.first) + 1;
     const [starts, rowOf, values] = [band.starts.slice(), band.rowOf.slice(), band.values.slice()];
     for (let column = 1, at = 0, end = 0; column < starts.length; starts[column++] = end) {
       for (; at < band.starts[column]; at++) {
