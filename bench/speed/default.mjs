@@ -77,10 +77,21 @@ export const predict = {
     const rows = jobs.map((job) => {
       const [run, { seconds, megabytes, repeated }] = [stablek.plain(job), stablek.predicting(job)];
       const ratio = seconds / run.seconds;
-      const target = verdict(atMost(ratio, job.target.times, "×"), atLeast(100 * repeated, job.target.repeated, "%"));
+      const target = verdict(
+        atMost(ratio, job.target.times, "×"),
+        atLeast(100 * repeated, job.target.repeated, "%"),
+      );
       return [job.title, run.seconds, seconds, ratio, megabytes, 100 * repeated, target];
     });
-    const header = ["Workload", "Clustering s", "Predicting s", "Times", "MB", "Labels repeated, %", "Target"];
+    const header = [
+      "Workload",
+      "Clustering s",
+      "Predicting s",
+      "Times",
+      "MB",
+      "Labels repeated, %",
+      "Target",
+    ];
     return ["## Predicting a table, beside clustering it", markdownTable(header, rows)];
   },
 };

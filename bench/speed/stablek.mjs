@@ -133,7 +133,9 @@ export class Stablek {
     return this.#get(false, "predict", job, [], () => {
       const out = cachePath(`${job.name}.out`);
       const { labels } = JSON.parse(this.#run(false, job, ["--out", out, "--overwrite"]).stdout);
-      const run = medianRun(() => measureStablek(["predict", join(out, "model.json"), job.binary().path, "--json"]));
+      const run = medianRun(() =>
+        measureStablek(["predict", join(out, "model.json"), job.binary().path, "--json"]),
+      );
       rmSync(out, { recursive: true });
       const same = JSON.parse(run.stdout).labels.filter((label, row) => label === labels[row]);
       return { ...run, repeated: same.length / labels.length };

@@ -14,7 +14,6 @@ import { SIZE_AXES, VARIANT } from "../../src/options/table.ts";
 import { originOf } from "../../src/report/command.ts";
 import { easinessSection } from "../../src/report/easiness.ts";
 import type { Page } from "../../src/report/page.ts";
-import { sweepPage } from "../../src/report/study/sweep-page.ts";
 import type { RunSummary } from "../../src/report/summary/summary.ts";
 import { summariseRun } from "../../src/report/summary/summary.ts";
 import { cutsOf } from "../../src/run/cuts.ts";
@@ -89,6 +88,7 @@ const smallSweep: Tab["load"] = async ({ table, options }, chosen, control) => {
   const settings = pick(options, { ...SIZE_AXES, ...omit(VARIANT, "k", "sample") });
   const shared = { ...settings, backend: options.backend, seeds: SWEEP.seeds };
   const result = reword(await sweep(table, { ...shared, ...grid, ...control }), asField);
+  const { sweepPage } = await import("../../src/report/study/sweep-page.ts");
   return sweepPage(result, originOf(result));
 };
 

@@ -1,5 +1,6 @@
 // A wide table that lacks some of a model's columns: how much of the model the others carry, and what their absence does
 // to the steps that take a whole row.
+
 import { count, listNames } from "../core/format.ts";
 import { inputError, type Message, warning } from "../core/messages.ts";
 import { meanOf, sum } from "../linalg/statistics.ts";
@@ -7,19 +8,19 @@ import { combine } from "../linalg/vectors.ts";
 import type { Fitted } from "../prepare/steps/list.ts";
 import type { Absent } from "../prepare/table.ts";
 import type { Alignment } from "./align.ts";
+import type { Allowances } from "./judge.ts";
 import type { OpenModel } from "./parse.ts";
-import { meanFeatures } from "./space.ts";
+import { lateSteps, meanFeatures } from "./space.ts";
 
 /** A table is refused if its columns carry less of the model than this. */
 const LEAST_COVERAGE = 0.25;
 
 /** What a table has of a model. */
-export interface Coverage {
+export interface Coverage extends Allowances {
   /** The model's features that it has, rising. */
   present: number[];
-  /** Their share of the variance between the clusters, and of that within them. */
+  /** Their share of the variance between the clusters. */
   between: number;
-  within: number;
   /** Brings their values to what they would be beside the absent ones. */
   correction: Alignment;
   message: Message;
@@ -86,10 +87,14 @@ export function coverageOf(model: OpenModel, { inputs, present }: Absent): Cover
       ${100 * LEAST_COVERAGE}%. Fit a model on the columns that both tables have.`;
   }
   const squares = overall.map((mean, at) => (mean * unit) ** 2 + variances[at] + noise[at]);
+  const left = Math.sqrt(Math.max(LEAST_COVERAGE ** 2, shareOf(noise)));
+  const partial = { stretch: 1 / left, lenience: left };
   return {
     present: places,
     between,
-    within: shareOf(noise),
+    // A least-squares fit makes the noise louder. What is filled in, or not measured, has none.
+    placed: lateSteps(recipe).axes ? { stretch: Math.sqrt(between), lenience: 1 } : partial,
+    leftOut: partial,
     correction: correctionOf(recipe.steps, present, overall, squares, unit),
     message: warning(
       "absent-columns",

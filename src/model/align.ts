@@ -10,7 +10,7 @@ import { combine, rowsOf } from "../linalg/vectors.ts";
 import type { Coverage } from "./absent.ts";
 import type { Bounds } from "./bounds.ts";
 import type { Extents } from "./classifier.ts";
-import { judgeOf, widthsPast } from "./judge.ts";
+import { type Allowance, judgeOf, NO_ALLOWANCE, widthsPast } from "./judge.ts";
 import type { OpenModel } from "./parse.ts";
 import { meanFeatures, placerOf } from "./space.ts";
 import { type ClusterSpan, spanOf } from "./span.ts";
@@ -73,16 +73,21 @@ class Mover {
   readonly #locator: Locator;
   readonly #sizes: Uint32Array;
   readonly #range: Bounds["span"];
-  readonly #sureness: number;
+  readonly #allowance: Allowance;
   /** Twice the variance within a cluster, per direction. */
   readonly #softness: number;
 
-  constructor(extents: Extents, sizes: Uint32Array, { span: range, directions }: Bounds, coverage = 1) {
+  constructor(
+    extents: Extents,
+    sizes: Uint32Array,
+    { span: range, directions }: Bounds,
+    allowance = NO_ALLOWANCE,
+  ) {
     this.span = spanOf(extents, directions);
     this.#locator = new Locator(this.span.means, this.span.columns);
     this.#sizes = sizes;
     this.#range = range;
-    this.#sureness = Math.sqrt(coverage);
+    this.#allowance = allowance;
     const squares = sum([...sizes].map((size, at) => size * (range.usual[at] + range.width[at] / 4) ** 2));
     this.#softness = (2 * squares) / sum([...sizes]) / this.span.dimensions;
   }
@@ -95,7 +100,7 @@ class Mover {
     const labels = new Uint16Array(nearest.length / rivals).map((_, row) => nearest[row * rivals]);
     const weights = new Float64Array(labels.length).map((_, row) => {
       const first = row * rivals;
-      const past = widthsPast(this.#range, Math.sqrt(distances[first]) * this.#sureness, labels[row]);
+      const past = widthsPast(this.#range, Math.sqrt(distances[first]), labels[row], this.#allowance);
       const weight = Math.exp(-((past / SAY_WIDTHS) ** 2)) * (likeness?.[row] ?? 1);
       if (!(weight > 1e-9)) return 0;
       for (let at = 0; at < rivals; at++)
@@ -223,7 +228,7 @@ export function fitAlignment(
     placerOf(model, coverage?.present),
     judgeOf(extents, bounds, coverage),
   ];
-  const mover = new Mover(extents, sizes, bounds, coverage?.between);
+  const mover = new Mover(extents, sizes, bounds, coverage?.placed);
   const placed = (alignment?: Alignment): Tried => {
     const copy = { ...features, data: features.data.slice() };
     const own = place(alignment ? applyAlignment(copy, alignment) : copy, null);

@@ -1,6 +1,5 @@
-// How far the training rows lie from their clusters by three more measures than their distance from the mean, each of
-// which shows a kind of row that the others miss. `judge.ts` holds new rows against them.
-
+// How far the training rows lie from their clusters, by four measures, each of which shows a kind of row that the others
+// miss. `judge.ts` holds new rows against them.
 import type { Matrix } from "../core/matrix.ts";
 import { pickRows } from "../core/matrix.ts";
 import { type Labels, labelsOfRows, rowsByCluster } from "../core/partition.ts";
@@ -13,7 +12,7 @@ import { dot, rowsOf } from "../linalg/vectors.ts";
 import { featureRowsOf, inChunks } from "../prepare/feature-rows.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Classifier, Extents } from "./classifier.ts";
-import { FEW_ROWS } from "./extents.ts";
+import { distancesFrom, FEW_ROWS } from "./extents.ts";
 import { finishScores, type Located, lateSteps, meanFeatures, squaresFrom } from "./space.ts";
 import { findDirections, spanOf } from "./span.ts";
 import { drawUsualRows, usualRows } from "./training-rows.ts";
@@ -27,7 +26,7 @@ const LANDMARKS = { all: 512, each: 128, numbers: 250_000 };
  * A range's width reaches to the `most` of a cluster's rows, and `widths` of it to `nearlyAll`. That of a cluster of under so
  * many `rows` is no narrower than is usual.
  */
-export const RANGE = { most: 0.9, nearlyAll: 0.99, widths: 3, rows: 100 };
+const RANGE = { most: 0.9, nearlyAll: 0.99, widths: 3, rows: 100 };
 /** The least width, as a share of the usual distance; and of the distance to neighbours, as a share of the cluster's spread. */
 const LEAST_WIDTH = { usual: 0.01, spread: 0.15 };
 
@@ -39,7 +38,9 @@ export interface Range {
 
 /** All in conditioned units. */
 export interface Bounds {
-  /** The distance from the cluster's mean, in the span that has these `directions`. */
+  /** The distance from the cluster's mean. */
+  mean: Range;
+  /** The same in the span that has these `directions`. */
   span: Range;
   directions: Float32Array;
   /** The distance from the nearest of its `landmarks`, each the mean of some neighbouring rows. */
@@ -211,8 +212,13 @@ export function measureBounds(classifier: Classifier, table: Table, all: Labels,
   const [span, search] = [spanOf(extents, directions), searchWithin(landmarks, features.length, 2)];
   const least = (share: number): Float32Array => extents.spreads.map((spread) => share * spread);
   return {
+    mean: rangeOf(
+      places.map((points) => distancesFrom(extents.means, points, labels)),
+      labels,
+      least(0),
+    ),
     span: rangeOf(
-      places.map((points) => span.distances(span.project(points), labels)),
+      places.map((points) => distancesFrom(span.means, span.project(points), labels)),
       labels,
       least(0),
     ),

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { fromBase64 } from "#platform/base64";
 import type { Fitted } from "../prepare/steps/list.ts";
 import type { Recipe } from "../prepare/table.ts";
-import { finite, hasPlaces, RECIPE_FIELDS } from "./recipe.ts";
+import { finite, hasPlaces, RECIPE_FIELDS } from "./recipe-schema.ts";
 
 const base64 = v.pipe(v.string(), v.base64());
 

@@ -1,4 +1,5 @@
 // How far each cluster reaches from its mean.
+import type { Labels } from "../core/partition.ts";
 import { widenMeans } from "../linalg/local-means.ts";
 import { groupMeans } from "../linalg/points.ts";
 import { meanOf, quantile } from "../linalg/statistics.ts";
@@ -21,6 +22,14 @@ export function squaredGap(
   for (let column = 0; column < columns; column++)
     sum += (a[aAt * columns + column] - b[bAt * columns + column]) ** 2;
   return sum;
+}
+
+/** Per point, its distance from the mean of its cluster. */
+export function distancesFrom(means: Float32Array, points: Float32Array, labels: Labels): Float64Array {
+  const columns = points.length / labels.length;
+  return new Float64Array(labels.length).map((_, row) =>
+    Math.sqrt(squaredGap(points, row, means, labels[row], columns)),
+  );
 }
 
 export function measureExtents(training: Training): Extents {

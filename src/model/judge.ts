@@ -1,17 +1,17 @@
 // Whether new rows are like those that a model was fitted on. Members cannot tell: a centre's cell has no outer edge, so
 // they agree on a row however strange it is.
+
 import type { Labels } from "../core/partition.ts";
 import { groupMeans } from "../linalg/points.ts";
-import type { Coverage } from "./absent.ts";
-import { type Bounds, RANGE, type Range } from "./bounds.ts";
+import type { Bounds, Range } from "./bounds.ts";
 import type { Extents } from "./classifier.ts";
-import { squaredGap } from "./extents.ts";
+import { distancesFrom, squaredGap } from "./extents.ts";
 import type { Training } from "./prototypes.ts";
 import { spanOf } from "./span.ts";
 import { searchWithin } from "./within.ts";
 
 /** Where a row's likeness begins to fall, and where it is 0: in reaches from its cluster's mean, and in widths past a range's usual distance. */
-const FADE = { reaches: [1.25, 2], widths: [RANGE.widths, 4.5] };
+const FADE = { reaches: [1.25, 2], widths: [2.5, 4] };
 /** A table is judged as a whole from this many rows. */
 export const LEAST_ROWS = 10;
 /** In spreads: how far the new rows' means may lie from the clusters', beyond chance. */
@@ -23,40 +23,62 @@ function fade(value: number, [from, to]: number[]): number {
   return Math.min(1, Math.max(0, (to - value) / (to - from))) || 0;
 }
 
+/** With columns absent: what brings a distance to its size in a whole row, and what allows for its varying more by chance. */
+export interface Allowance {
+  stretch: number;
+  lenience: number;
+}
+
+/** For distances between placed rows, and for what the components leave out. */
+export type Allowances = Record<"placed" | "leftOut", Allowance>;
+
+export const NO_ALLOWANCE: Allowance = { stretch: 1, lenience: 1 };
+const WHOLE: Allowances = { placed: NO_ALLOWANCE, leftOut: NO_ALLOWANCE };
+
 /** How many widths past what is usual in its cluster a row lies. */
-export function widthsPast({ usual, width }: Range, distance: number, cluster: number): number {
-  return Math.max(0, distance - usual[cluster]) / width[cluster];
+export function widthsPast(
+  { usual, width }: Range,
+  distance: number,
+  cluster: number,
+  { stretch, lenience }: Allowance,
+): number {
+  return (lenience * Math.max(0, stretch * distance - usual[cluster])) / width[cluster];
 }
 
 /** Per row, from 1 if it is like its cluster's rows to 0 if it is an outlier. */
 export type Judge = (points: Float32Array, labels: Labels, leftOut?: Float64Array) => Float64Array;
 
-/** With fewer features, less is left out of a row, and each distance varies more by chance. */
-export function judgeOf(extents: Extents, bounds?: Bounds, coverage?: Coverage): Judge {
+/** A model that has no `bounds` judges by its clusters' reaches alone. */
+export function judgeOf(
+  extents: Extents,
+  bounds?: Bounds,
+  { placed, leftOut: aside }: Allowances = WHOLE,
+): Judge {
   const columns = extents.means.length / extents.spreads.length;
-  const byReach: Judge = (points, labels) =>
-    new Float64Array(labels.length).map((_, row) => {
-      const distance = Math.sqrt(squaredGap(points, row, extents.means, labels[row], columns));
-      // A cluster of equal rows has no reach but that of rounding.
-      return fade((distance * sureness) / Math.max(extents.reaches[labels[row]], 1e-6), FADE.reaches);
-    });
-  const [sureness, kept] = [coverage?.between, coverage?.within].map((share = 1) => Math.sqrt(share));
-  if (!bounds) return byReach;
-  const [span, search] = [spanOf(extents, bounds.directions), searchWithin(bounds.landmarks, columns)];
+  const span = bounds && spanOf(extents, bounds.directions);
+  const search = bounds && searchWithin(bounds.landmarks, columns);
   return (points, labels, leftOut) => {
+    const fromMean = distancesFrom(extents.means, points, labels);
+    // A cluster of equal rows has no reach but that of rounding.
+    const likeness = fromMean.map((own, row) =>
+      fade((own * placed.stretch) / Math.max(extents.reaches[labels[row]], 1e-6), FADE.reaches),
+    );
+    if (!span || !search) return likeness;
     const [inSpan, nearest] = [
-      span.distances(span.project(points), labels),
+      distancesFrom(span.means, span.project(points), labels),
       search(points, labels).distances,
     ];
-    return byReach(points, labels).map((likeness, row) => {
+    return likeness.map((own, row) => {
       const label = labels[row];
-      const between = widthsPast(bounds.span, inSpan[row] * sureness, label);
-      const beside =
-        bounds.leftOut && leftOut ? widthsPast(bounds.leftOut, leftOut[row] / kept, label) * kept : 0;
-      const apart = widthsPast(bounds.neighbours, Math.sqrt(nearest[row]) * sureness, label);
-      // The first two are at right angles, so they add up.
-      const widths = Math.max(Math.sqrt(between ** 2 + beside ** 2), apart);
-      return Math.min(likeness, fade(widths, FADE.widths));
+      const between = widthsPast(bounds.span, inSpan[row], label, placed);
+      const beside = bounds.leftOut && leftOut ? widthsPast(bounds.leftOut, leftOut[row], label, aside) : 0;
+      const widths = Math.max(
+        // These two are at right angles, so they add up.
+        Math.sqrt(between ** 2 + beside ** 2),
+        widthsPast(bounds.mean, fromMean[row], label, placed),
+        widthsPast(bounds.neighbours, Math.sqrt(nearest[row]), label, placed),
+      );
+      return Math.min(own, fade(widths, FADE.widths));
     });
   };
 }

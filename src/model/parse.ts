@@ -10,7 +10,8 @@ import type { Classifier, Extents } from "./classifier.ts";
 import { type EarlierRecipe, earlierRecipeSchema, migrateRecipe } from "./earlier-recipe.ts";
 import type { ModelLevels } from "./levels.ts";
 import { checksumOf, type Model, type Numbering } from "./model.ts";
-import { index, openRecipe, recipeSchema, type StoredRecipe } from "./recipe.ts";
+import { openRecipe, type StoredRecipe } from "./recipe.ts";
+import { index, recipeSchema } from "./recipe-schema.ts";
 import type { Located } from "./space.ts";
 
 /** A model, unpacked. Those of versions 1 and 2 have none of the optional parts. */

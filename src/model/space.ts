@@ -1,5 +1,6 @@
 // From a table's features to those that a classifier labels, by the late steps of the model's recipe. Where the table
 // lacks some, a row is placed where it best fits those that it has.
+
 import { EigenvalueDecomposition } from "ml-matrix";
 import { type Matrix, pickColumns } from "../core/matrix.ts";
 import { Locator } from "../linalg/locator.ts";
@@ -10,6 +11,7 @@ import { partSteps } from "../prepare/pending.ts";
 import type { Batches } from "../prepare/steps/batch.ts";
 import { asComponents, axesOf } from "../prepare/steps/components.ts";
 import { applySteps, type Fitted } from "../prepare/steps/list.ts";
+import { QUIETLY } from "../prepare/steps/step.ts";
 import type { Recipe } from "../prepare/table.ts";
 import type { Classifier } from "./classifier.ts";
 
@@ -38,12 +40,7 @@ export function lateSteps({ steps }: Recipe): { axes?: Axes; rest: Fitted[] } {
 /** Takes the steps after the components. With `batches` of null, no batch is corrected for. */
 export function finishScores(scores: Matrix, rest: Fitted[], batches?: Batches | null): Matrix {
   const steps = rest.filter(({ step }) => step !== "batch" || batches !== null);
-  return applySteps(asComponents(scores), steps, {
-    place: String,
-    messages: [],
-    keepsGaps: false,
-    batches: batches ?? undefined,
-  });
+  return applySteps(asComponents(scores), steps, { ...QUIETLY, batches: batches ?? undefined });
 }
 
 /** Per cluster, its mean in the features before any components. */

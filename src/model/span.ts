@@ -1,9 +1,9 @@
 // The *span* of a model's clusters: Fisher's discriminant directions, in which the means differ most for the spread within
 // the clusters. A row that lies between the clusters stands out there, where the noise of the others would hide it.
+
 import { LIMITS } from "../core/limits.ts";
 import type { Labels } from "../core/partition.ts";
 import { whiteningOf } from "../linalg/discriminant.ts";
-import { distanceAt } from "../linalg/neighbours.ts";
 import { multiply, Projector, toWeights } from "../linalg/projector.ts";
 import { Span } from "../linalg/span.ts";
 import { combine, dot, rowsOf } from "../linalg/vectors.ts";
@@ -18,8 +18,6 @@ export interface ClusterSpan {
   columns: number;
   means: Float32Array;
   project(points: Float32Array): Float32Array;
-  /** Per projected row, its distance from the mean of its cluster. */
-  distances(projected: Float32Array, labels: Labels): Float64Array;
 }
 
 /** The rows of a matrix that makes the spread within the clusters round. `places` each have a point per label. */
@@ -72,10 +70,5 @@ export function spanOf(
     axes.length > 0 ? new Projector(toWeights(axes)).project : (points: Float32Array) => points.slice();
   const means = project(all);
   const columns = means.length / k;
-  const meanOf = Array.from({ length: k }, (_, at) => means.subarray(at * columns, (at + 1) * columns));
-  const distances = (projected: Float32Array, labels: Labels): Float64Array =>
-    new Float64Array(labels.length).map((_, row) =>
-      Math.sqrt(distanceAt(projected, row * columns, meanOf[labels[row]])),
-    );
-  return { dimensions: axes.length || width, columns, means, project, distances };
+  return { dimensions: axes.length || width, columns, means, project };
 }

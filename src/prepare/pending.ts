@@ -6,6 +6,7 @@ import { onThisThread, type Reduced, reduceBand } from "../linalg/sparse.ts";
 import { withBands } from "./sparse/reduction.ts";
 import { asComponents, axesOf, type Components } from "./steps/components.ts";
 import { applySteps, type Fitted } from "./steps/list.ts";
+import { QUIETLY } from "./steps/step.ts";
 import type { Table } from "./table.ts";
 
 /** A recipe's steps up to its principal components or its correction of batches, and those from there on. */
@@ -22,7 +23,7 @@ export function pendingComponents({ pending }: Pick<Table, "pending">): Componen
 /** The table with its pending steps taken, given its rows' `scores` on the components if there are any. */
 export function withScores({ pending = [], ...table }: Table, scores?: Matrix): Table {
   const { data, rows, columns, features, batches } = table;
-  const context = { place: String, messages: [], keepsGaps: false, batches };
+  const context = { ...QUIETLY, batches };
   const placed = asComponents(scores ?? { data: data.slice(), rows, columns });
   const { variables, ...made } = applySteps(placed, pending.slice(scores ? 1 : 0), context);
   const names = scores ? variables.map(({ name }) => name) : features;

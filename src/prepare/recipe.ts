@@ -9,8 +9,8 @@ import { hasGaps } from "./inputs.ts";
 import { type Made, makeCoordinates, makeFeatures } from "./make-features.ts";
 import { partSteps } from "./pending.ts";
 import type { Chosen } from "./prepare.ts";
-import { afterSelection } from "./restrict.ts";
-import { applySteps, type Fitted } from "./steps/list.ts";
+import { withoutSelection } from "./restrict.ts";
+import { applySteps } from "./steps/list.ts";
 import type { Context, Features } from "./steps/step.ts";
 import type { Original, Recipe } from "./table.ts";
 
@@ -43,8 +43,7 @@ function toRecipe(
   encodings: Recipe["encodings"],
   made: Made,
 ): Recipe {
-  const takes = (name: Fitted["step"]): boolean => made.steps.some(({ step }) => step === name);
-  const shorter = takes("select") && !takes("normalise") ? afterSelection(made.steps) : null;
+  const shorter = withoutSelection(made.steps);
   const used = shorter ? [...new Set(made.features.variables.map(({ input }) => input))] : [...inputs.keys()];
   const sources = used.map((at) => inputs[at].source);
   const places = new Map(frame.columns.map((column, place) => [column, place]));

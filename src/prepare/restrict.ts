@@ -6,7 +6,7 @@ import type { Fitted, FittedLayer } from "./steps/list.ts";
 import type { Recipe } from "./table.ts";
 
 /** Some steps, and of the features that they made of all the columns, whether each is still `present`. */
-export interface Restricted {
+interface Restricted {
   steps: Fitted[];
   present: boolean[];
 }
@@ -103,7 +103,7 @@ function restrictLayers(layers: FittedLayer[], present: boolean[]): [FittedLayer
 }
 
 /** The steps for the columns that are `given`. A correction of batches is left as it is, and so needs every feature. */
-export function restrictSteps(all: Fitted[], given: boolean[]): Restricted {
+function restrictSteps(all: Fitted[], given: boolean[]): Restricted {
   const means = all[0]?.step === "means" ? all[0].means : new Float64Array(0);
   let present = given;
   const steps = all.map((own): Fitted => {
@@ -133,12 +133,11 @@ export function restrictRecipe(recipe: Recipe, given: boolean[]): { recipe: Reci
   return { recipe: { ...recipe, ...own, steps }, present };
 }
 
-/** The same steps for the selected features alone, given that their rows are normalised already. */
-export function afterSelection(steps: Fitted[]): Fitted[] {
+/** The same steps for the selected features alone; null if there is no selection, or a step before it needs the others. */
+export function withoutSelection(steps: Fitted[]): Fitted[] | null {
   const [first, selection] = [steps[0], steps.find((own) => own.step === "select")];
-  const kept = new Set(selection?.kept);
-  const selected = selection && first.step === "means" && Array.from(first.means, (_, at) => kept.has(at));
-  return (selected ? restrictSteps(steps, selected).steps : steps).filter(
-    ({ step }) => step !== "select" && step !== "normalise",
-  );
+  if (!selection || first.step !== "means" || steps.some(({ step }) => step === "normalise")) return null;
+  const kept = new Set(selection.kept);
+  const selected = Array.from(first.means, (_, at) => kept.has(at));
+  return restrictSteps(steps, selected).steps.filter(({ step }) => step !== "select");
 }

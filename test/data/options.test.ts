@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
-import { openRecipe, recipeSchema, storeRecipe } from "../../src/model/recipe.ts";
+import { openRecipe, storeRecipe } from "../../src/model/recipe.ts";
+import { recipeSchema } from "../../src/model/recipe-schema.ts";
 import { loadTable, readTable } from "../../src/prepare/read-table.ts";
 import { toTable } from "../../src/prepare/to-table.ts";
 import { cluster } from "../../src/run/pipeline.ts";

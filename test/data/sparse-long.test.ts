@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
 import { findMarkers } from "../../src/explain/markers.ts";
 import { adjustedRand, cluster, predict, readTable, report } from "../../src/index.ts";
+import { featureRowsOf } from "../../src/prepare/feature-rows.ts";
 import { choose, complete } from "../../src/prepare/prepare.ts";
 import { loadTable } from "../../src/prepare/read-table.ts";
 import { denseRows, pickSparseRows } from "../../src/prepare/sparse/features.ts";
@@ -94,6 +95,19 @@ test("the threads, and the order of its entries by row or by column, change no l
   expect(JSON.stringify(again)).toBe(JSON.stringify(result));
   const byColumn = market(counts.toSorted((a, b) => a[1] - b[1]));
   expect((await cluster(await readTable(byColumn, FEW), QUICK)).labels).toEqual(result.labels);
+});
+
+test("its features can be had a few rows at a time, as the recipe makes them", () => {
+  const rows = Uint32Array.of(5199, 0, 2600);
+  const [sparse, dense] = [table, full].map((own) => featureRowsOf(own)(rows).data);
+  expect(Math.max(...sparse.map((value, at) => Math.abs(value - dense[at])))).toBeLessThan(1e-12);
+});
+
+test("its model aligns a matrix whose genes have other yields", async () => {
+  const biased = market(counts.map(([row, column, value]) => [row, column, value * (1 + (column % 4))]));
+  const { labels, outliers } = await predict(result.model, await readTable(biased), { align: true });
+  expect(labels).toEqual(result.labels);
+  expect(outliers.length).toBeLessThan(0.02 * ROWS);
 });
 
 test("it has a model, a report and a bootstrap", async () => {

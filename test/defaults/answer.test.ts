@@ -158,7 +158,7 @@ describe("predict", async () => {
   test("doubts a row the more, the further out it lies", async () => {
     const { confidence, outliers } = await predict(
       model,
-      [0, 6.5, 20].map((far) => [0, 0, 0, 0, 0, far]),
+      [0, 5.5, 20].map((far) => [0, 0, 0, 0, 0, far]),
     );
     expect(confidence).toEqual([
       expect.toSatisfy((value) => value > 0.9),

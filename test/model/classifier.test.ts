@@ -96,7 +96,7 @@ test("the kernel averages the shares of each member's nearest centre", () => {
   );
 });
 
-test("a classifier repeats any labels of distinct rows, however they are scattered", async () => {
+test("however the labels are scattered, a classifier stores no row, and knows the share that it repeats", async () => {
   await fc.assert(
     fc.asyncProperty(
       fc.integer({ min: 6, max: 200 }),
@@ -106,8 +106,13 @@ test("a classifier repeats any labels of distinct rows, however they are scatter
         const matrix = noise(rows, columns, k);
         const labels = Uint16Array.from({ length: rows }, (_, row) => row % k);
         const { classifier, repeated } = train(matrix, labels, k);
-        expect(repeated).toBe(1);
-        expect((await classify(new Cpu(), classifier, matrix, new Step())).labels).toEqual(labels);
+        const given = (await classify(new Cpu(), classifier, matrix, new Step())).labels;
+        expect(repeated).toBeCloseTo(labels.filter((label, row) => label === given[row]).length / rows, 12);
+        const own = new Set(split(new Float32Array(condition(matrix).data), columns).map(String));
+        const stored = [classifier.prototypes, classifier.centres, classifier.extents.means];
+        expect(
+          stored.flatMap((points) => split(points, columns)).filter((point) => own.has(String(point))),
+        ).toEqual([]);
       },
     ),
     { numRuns: 40 },
@@ -146,7 +151,8 @@ test("the model of 255 clusters in 50,000 columns is under 50 MB", () => {
   const fitted = train({ data, rows: 255, columns: 50000 }, labels, 255);
   const inputs = Array.from({ length: 50000 }, (_, at) => `ENSG${String(at).padStart(11, "0")}`);
   expect(JSON.stringify(toModel(fitted, { inputs, steps: [], settings: {} })).length).toBeLessThan(45e6);
-  expect(fitted.repeated).toBe(1);
+  // Each cluster is one row, which the model may not hold.
+  expect(fitted.repeated).toBeGreaterThan(0.98);
 });
 
 test("workers label rows exactly as one thread does", async () => {

@@ -6,10 +6,11 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { InputError } from "../../src/core/messages.ts";
 import { adjustedRand } from "../../src/indices/adjusted-rand.ts";
+import { predict } from "../../src/model/predict.ts";
 import { readTable } from "../../src/prepare/read-table.ts";
 import { cluster } from "../../src/run/pipeline.ts";
 import { root } from "../support/command.ts";
-import { BACKENDS, IRIS, QUICK, threeBlobs } from "./support.ts";
+import { BACKENDS, IRIS, QUICK, shareEqual, threeBlobs } from "./support.ts";
 
 const { rows, truth } = threeBlobs(120);
 
@@ -50,7 +51,8 @@ describe.each(["auto", "paper"])("the %s method", (method) => {
         for (const [at, { typicalRows }] of result.clusters.entries()) {
           expect(new Set(typicalRows.map((row) => result.labels[row]))).toEqual(new Set([at]));
         }
-        expect(result.model.repeated).toBe(1);
+        const again = await predict(result.model, table);
+        expect(result.model.repeated).toBeCloseTo(shareEqual(again.labels, result.labels), 12);
       }),
       { numRuns: 30 },
     );

@@ -34,15 +34,20 @@ function placesOf(some: Uint32Array, { bands }: SparseFeatures): Int32Array {
   return places;
 }
 
-/** Some rows in full, not normalised. */
-export function denseRows(features: SparseFeatures, some: Uint32Array): Matrix {
+/** Some rows in full, not normalised. `change` is for the values that are not 0. */
+export function denseRows(
+  features: SparseFeatures,
+  some: Uint32Array,
+  change = (value: number, _row: number): number => value,
+): Matrix {
   const [places, columns] = [placesOf(some, features), features.bands[0].starts.length - 1];
   const data = new Float64Array(some.length * columns);
   for (const [band, { first, starts, rowOf, values }] of features.bands.entries()) {
     if (!places.subarray(first, features.bands[band + 1]?.first).some((place) => place >= 0)) continue;
     for (let column = 0, at = 0; column < columns; column++)
       for (const end = starts[column + 1]; at < end; at++)
-        if (places[first + rowOf[at]] >= 0) data[places[first + rowOf[at]] * columns + column] = values[at];
+        if (places[first + rowOf[at]] >= 0)
+          data[places[first + rowOf[at]] * columns + column] = change(values[at], first + rowOf[at]);
   }
   // A row may be asked for twice.
   for (const [place, row] of some.entries())

@@ -44,6 +44,15 @@ export interface Context {
   batches?: Batches;
 }
 
+/** For steps on features that have no gaps, and of which nothing more is to be said. */
+export const QUIETLY: Context = {
+  place: String,
+  keepsGaps: false,
+  get messages() {
+    return [];
+  },
+};
+
 export interface Fitting extends Context {
   /** The options, with columns under their own names. */
   asked: FeatureOptions;
