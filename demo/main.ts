@@ -20,7 +20,6 @@ import { addFields, asField, byId, clearFields, describeFields, optionsIn } from
 import { setUpPredict } from "./controls/predict.ts";
 import { forgetSheets, offerSheets, showSheets } from "./controls/sheets.ts";
 import { builtInSet } from "./sets.ts";
-import { benchmarkPage } from "./views/benchmark.ts";
 import { previewPage } from "./views/preview.ts";
 import type { Latest } from "./views/tabs.ts";
 import { TABS } from "./views/tabs.ts";
@@ -220,6 +219,7 @@ byId("controls").addEventListener("submit", (event) => {
 byId("reading").addEventListener("change", () => run());
 byId("bench").onclick = () =>
   activity.start("Timing both back ends…", async (control) => {
+    const { benchmarkPage } = await import("./views/benchmark.ts");
     showPage(view, await benchmarkPage(control));
     return latest ? "Timed. Choose a tab or press Run to go back to the result." : "Timed.";
   });

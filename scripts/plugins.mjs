@@ -77,12 +77,13 @@ const wasmPlugin = {
 
 const HDF5 = /formats\/hdf5\.ts$/;
 const RARE_READERS = /formats\/(xlsx|parquet|npy|matrix-market|tenx|gct|geo|arff|word-vectors)\.ts$/;
-const OTHER_METHODS = /(pairwise\/pairwise|spectral\/spectral|^\.\/earlier)\.ts$/;
+const OTHER_METHODS = /(pairwise\/pairwise|spectral\/spectral)\.ts$/;
+const MATCHING = /^\.\/(earlier|changes|renumber)\.ts$/;
 /** A script is one file, so all that it could import would load with it. Per worker, what it goes without. */
 const LEFT_OUT = {
-  "hdf5-worker.ts": [OTHER_METHODS],
-  "binary-worker.ts": [HDF5, OTHER_METHODS],
-  "run-worker.ts": [HDF5, RARE_READERS, /^\.\/easiness\.ts$/, OTHER_METHODS],
+  "hdf5-worker.ts": [OTHER_METHODS, MATCHING],
+  "binary-worker.ts": [HDF5, OTHER_METHODS, MATCHING],
+  "run-worker.ts": [HDF5, RARE_READERS, /^\.\/easiness\.ts$/, OTHER_METHODS, MATCHING],
 };
 
 /** The files bundled into scripts so far, for the licence notices. */

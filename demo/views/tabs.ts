@@ -18,7 +18,6 @@ import type { RunSummary } from "../../src/report/summary/summary.ts";
 import { summariseRun } from "../../src/report/summary/summary.ts";
 import { cutsOf } from "../../src/run/cuts.ts";
 import { asField } from "../controls/form.ts";
-import { comparisonPage } from "./comparison.ts";
 
 const SWEEP = { seeds: 3, kMax: [5, 10, 20, 30], rowShares: [1 / 8, 1 / 4, 1 / 2, 1], mostRows: 2000 };
 const CLASSIFIERS = ["naive-bayes", "nnge", "nearest"] as const;
@@ -50,6 +49,7 @@ const compare: Tab["load"] = async ({ table, options, result, summary }, _, cont
     ...control,
   });
   const [auto, paper] = method === "auto" ? [summariseRun(other), summary] : [summary, summariseRun(other)];
+  const { comparisonPage } = await import("./comparison.ts");
   return comparisonPage(auto, paper, adjustedRand(result.labels, other.labels));
 };
 

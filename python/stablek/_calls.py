@@ -88,8 +88,8 @@ def predict(
     """Labels new rows by a model: a `Result`, the path of a `model.json`, or an AnnData that was clustered under `key`.
 
     It gives each row's `cluster`, `confidence` and whether it is an `outlier`, and with `levels` also `level_1` and so
-    on. A data frame's columns and an AnnData's genes are matched by name, and an array's by position. Where a wide table
-    lacks some, `attrs["coverage"]` is the share of the model that the others carry.
+    on. A data frame's columns and an AnnData's genes are matched by name, and an array's by position. Where a wide
+    table lacks some, `attrs["coverage"]` is the share of the model that the others carry.
 
     An AnnData also gets `obs[key]`, `obs[key + "_confidence"]`, `obs[key + "_outlier"]` and the levels. Its matrix is
     the one that the model was fitted on, unless `layer` names another: a layer, an embedding, "raw" or "X".

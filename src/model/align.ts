@@ -10,23 +10,23 @@ import { combine, rowsOf } from "../linalg/vectors.ts";
 import type { Coverage } from "./absent.ts";
 import type { Bounds } from "./bounds.ts";
 import type { Extents } from "./classifier.ts";
-import { type Allowance, judgeOf, NO_ALLOWANCE, widthsPast } from "./judge.ts";
+import { type Allowance, likenessOf, NO_ALLOWANCE, strangenessOf, widthsPast } from "./judge.ts";
 import type { OpenModel } from "./parse.ts";
 import { meanFeatures, placerOf } from "./space.ts";
 import { type ClusterSpan, spanOf } from "./span.ts";
 
 /** Rounds of fitting the features' shifts and scales, and within each, of moving all rows together. */
-const ROUNDS = { features: 4, moves: 15 };
+const ROUNDS = { features: 6, moves: 15 };
 /** The search puts each of so many `rows` on each of the largest `clusters`, and lets it settle for some `moves` among a `sample` of rows. */
 const SEARCH = { rows: 24, clusters: 12, moves: 3, sample: 300 };
 /** A row is shared among so many of the nearest clusters. */
 const RIVALS = 4;
 /** A row's say falls with the square of its widths past the usual distance, in this unit. */
 const SAY_WIDTHS = 1.5;
-/** A cluster is met by so many rows' say. */
-const MET = 3;
+/** A cluster is met by so many rows' say or, in a small cohort, by this share of its rows. */
+const MET = { rows: 3, share: 0.1 };
 /** The least mean say of the rows that are no outliers. One group that is stretched over several clusters fills the space between them too. */
-const TIGHT = 0.55;
+const TIGHT = 0.45;
 /** A later alignment wins only if it fits so many times better. */
 const BETTER = 1.05;
 
@@ -58,13 +58,13 @@ interface Say {
 interface Tried {
   alignment?: Alignment;
   projected: Float32Array;
-  likeness: Float64Array;
+  strangeness: Float64Array;
   say: Say;
 }
 
 /** It grows with the clusters that are met, and only slowly with their rows: one large group of any kind fits any one cluster. */
 function fitOf({ met }: Say): number {
-  return sum(met.map((rows) => Math.log1p(rows / MET)));
+  return sum(met.map((rows) => Math.log1p(rows / MET.rows)));
 }
 
 /** Moves a cohort, as a whole, within the clusters' span. */
@@ -93,7 +93,7 @@ class Mover {
   }
 
   /** Clusters that overlap share a row by their sizes too, so there the cohort is taken to hold them as the model did. */
-  weigh(points: Float32Array, likeness?: Float64Array): Say {
+  weigh(points: Float32Array, strangeness?: Float64Array): Say {
     const rivals = Math.min(RIVALS, this.#sizes.length);
     const { nearest, distances } = this.#locator.locate(points, rivals);
     const [met, shares] = [new Float64Array(this.#sizes.length), new Float64Array(rivals)];
@@ -101,7 +101,7 @@ class Mover {
     const weights = new Float64Array(labels.length).map((_, row) => {
       const first = row * rivals;
       const past = widthsPast(this.#range, Math.sqrt(distances[first]), labels[row], this.#allowance);
-      const weight = Math.exp(-((past / SAY_WIDTHS) ** 2)) * (likeness?.[row] ?? 1);
+      const weight = Math.exp(-((Math.max(past, strangeness?.[row] ?? 0) / SAY_WIDTHS) ** 2));
       if (!(weight > 1e-9)) return 0;
       for (let at = 0; at < rivals; at++)
         shares[at] =
@@ -115,10 +115,10 @@ class Mover {
   }
 
   /** Moves `points`, in place, until the rows that have a say lie around their clusters' means. */
-  settle(points: Float32Array, moves: number, likeness?: Float64Array): Say {
+  settle(points: Float32Array, moves: number, strangeness?: Float64Array): Say {
     const { means, columns } = this.span;
     for (let move = 0; ; move++) {
-      const say = this.weigh(points, likeness);
+      const say = this.weigh(points, strangeness);
       const total = sum(say.weights);
       if (move === moves || total === 0) return say;
       const shift = new Float64Array(columns);
@@ -226,24 +226,25 @@ export function fitAlignment(
   const [cohort, place, judge] = [
     rowsOf(features),
     placerOf(model, coverage?.present),
-    judgeOf(extents, bounds, coverage),
+    strangenessOf(extents, bounds, coverage),
   ];
+  const enough = Math.min(MET.rows, MET.share * cohort.length);
   const mover = new Mover(extents, sizes, bounds, coverage?.placed);
   const placed = (alignment?: Alignment): Tried => {
     const copy = { ...features, data: features.data.slice() };
     const own = place(alignment ? applyAlignment(copy, alignment) : copy, null);
     const points = toPoints(own, conditioning, classifier.features).slice(0, own.rows);
     const projected = mover.span.project(points);
-    const likeness = judge(points, mover.weigh(projected).labels, own.leftOut);
-    return { alignment, projected, likeness, say: mover.weigh(projected, likeness) };
+    const strangeness = judge(points, mover.weigh(projected).labels, own.leftOut);
+    return { alignment, projected, strangeness, say: mover.weigh(projected, strangeness) };
   };
   const refine = (start: Float32Array): Tried[] => {
     let say = mover.settle(start.slice(), ROUNDS.moves);
-    for (let round = 1; sum(say.weights) >= MET; round++) {
+    for (let round = 1; sum(say.weights) >= enough; round++) {
       const tried = placed(matchMoments(cohort, say, reference));
       if (round === ROUNDS.features) return [tried];
-      // At first the rows of other kinds may have spoilt the scales, so that no row looks alike.
-      say = mover.settle(tried.projected, ROUNDS.moves, round > 1 ? tried.likeness : undefined);
+      // At first the rows of other kinds may have spoilt the scales, so that every row looks strange.
+      say = mover.settle(tried.projected, ROUNDS.moves, round > 1 ? tried.strangeness : undefined);
     }
     return [];
   };
@@ -254,9 +255,9 @@ export function fitAlignment(
   const starts = [plain.projected, placed().projected];
   const refined = [...starts, ...starts.map((start) => mover.search(start))].flatMap(refine);
   const believed = [plain, ...refined].filter(
-    ({ say, likeness }) =>
-      say.met.filter((rows) => rows >= MET).length >= Math.min(2, k) &&
-      sum(say.weights) >= TIGHT * likeness.filter(Boolean).length,
+    ({ say, strangeness }) =>
+      say.met.filter((rows) => rows >= enough).length >= Math.min(2, k) &&
+      sum(say.weights) >= TIGHT * strangeness.filter(likenessOf).length,
   );
   if (believed.length === 0) return null;
   return (

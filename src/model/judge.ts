@@ -45,42 +45,51 @@ export function widthsPast(
   return (lenience * Math.max(0, stretch * distance - usual[cluster])) / width[cluster];
 }
 
-/** Per row, from 1 if it is like its cluster's rows to 0 if it is an outlier. */
-export type Judge = (points: Float32Array, labels: Labels, leftOut?: Float64Array) => Float64Array;
-
-/** A model that has no `bounds` judges by its clusters' reaches alone. */
-export function judgeOf(
+/** Gives, per row, how many widths past the usual distance it lies, by the measure that shows most. */
+export function strangenessOf(
   extents: Extents,
-  bounds?: Bounds,
+  bounds: Bounds,
   { placed, leftOut: aside }: Allowances = WHOLE,
-): Judge {
-  const columns = extents.means.length / extents.spreads.length;
-  const span = bounds && spanOf(extents, bounds.directions);
-  const search = bounds && searchWithin(bounds.landmarks, columns);
+): (points: Float32Array, labels: Labels, leftOut?: Float64Array) => Float64Array {
+  const span = spanOf(extents, bounds.directions);
+  const search = searchWithin(bounds.landmarks, extents.means.length / extents.spreads.length);
   return (points, labels, leftOut) => {
-    const fromMean = distancesFrom(extents.means, points, labels);
-    // A cluster of equal rows has no reach but that of rounding.
-    const likeness = fromMean.map((own, row) =>
-      fade((own * placed.stretch) / Math.max(extents.reaches[labels[row]], 1e-6), FADE.reaches),
-    );
-    if (!span || !search) return likeness;
     const [inSpan, nearest] = [
       distancesFrom(span.means, span.project(points), labels),
       search(points, labels).distances,
     ];
-    return likeness.map((own, row) => {
+    return distancesFrom(extents.means, points, labels).map((fromMean, row) => {
       const label = labels[row];
       const between = widthsPast(bounds.span, inSpan[row], label, placed);
       const beside = bounds.leftOut && leftOut ? widthsPast(bounds.leftOut, leftOut[row], label, aside) : 0;
-      const widths = Math.max(
+      return Math.max(
         // These two are at right angles, so they add up.
         Math.sqrt(between ** 2 + beside ** 2),
-        widthsPast(bounds.mean, fromMean[row], label, placed),
+        widthsPast(bounds.mean, fromMean, label, placed),
         widthsPast(bounds.neighbours, Math.sqrt(nearest[row]), label, placed),
       );
-      return Math.min(own, fade(widths, FADE.widths));
     });
   };
+}
+
+/** From 1 for a row that is like its cluster's rows to 0 for an outlier. */
+export function likenessOf(widths: number): number {
+  return fade(widths, FADE.widths);
+}
+
+/** Gives each row's likeness. A model of version 2 has no `bounds`, and judges by its clusters' reaches. */
+export function judgeOf(
+  extents: Extents,
+  bounds?: Bounds,
+  allowances = WHOLE,
+): ReturnType<typeof strangenessOf> {
+  const strangeness = bounds && strangenessOf(extents, bounds, allowances);
+  return (points, labels, leftOut) =>
+    strangeness?.(points, labels, leftOut).map(likenessOf) ??
+    // A cluster of equal rows has no reach but that of rounding.
+    distancesFrom(extents.means, points, labels).map((own, row) =>
+      fade((own * allowances.placed.stretch) / Math.max(extents.reaches[labels[row]], 1e-6), FADE.reaches),
+    );
 }
 
 /** What is odd about the table as a whole, in words, if anything is. A row labelled k has no say. */

@@ -1,12 +1,16 @@
 // A table's rows, as a model's classifier takes them: aligned if that is asked for, and on its components.
+
 import { count, quote } from "../core/format.ts";
 import { inputError, type Message, note, warning } from "../core/messages.ts";
 import { rangeGroup } from "../core/partition.ts";
 import type { Step } from "../core/progress.ts";
 import { option } from "../options/table.ts";
 import { featureRowsOf, inChunks } from "../prepare/feature-rows.ts";
+import { lastFilling } from "../prepare/pending.ts";
 import { sampleRows } from "../prepare/sample.ts";
 import { rowsByBatch } from "../prepare/steps/batch.ts";
+import { applySteps } from "../prepare/steps/list.ts";
+import { asFeatures, QUIETLY } from "../prepare/steps/step.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Coverage } from "./absent.ts";
 import { type Alignment, applyAlignment, fitAlignment } from "./align.ts";
@@ -39,12 +43,15 @@ function alignCohorts(
   const cause = whyNotAlign(model);
   if (cause) throw inputError("conflicting-options")`${option("align")} cannot be used, as ${cause}.`;
   const featureRows = featureRowsOf(table);
+  const { features: names } = table.unreduced ?? table;
   const batches = [...rowsByBatch(table.batches ?? new Array(table.rows).fill(""))];
   return batches.map(([name, own]) => {
     const rows = Uint32Array.from(own);
     const sample = featureRows(
       sampleRows(rows.length, (table.unreduced ?? table).columns).map((at) => rows[at]),
     );
+    const means = { step: "means", means: new Float64Array(sample.columns) } as const;
+    applySteps(asFeatures(sample, names), [means], { ...QUIETLY, isCohort: true });
     if (coverage) applyAlignment(sample, coverage.correction);
     const isEnough = rows.length >= LEAST_ROWS;
     const alignment = isEnough
@@ -78,11 +85,16 @@ export function placeTable(
   const [place, featureRows] = [placerOf(model, coverage?.present), featureRowsOf(table)];
   const columns = model.classifier.conditioning.origin.length;
   const [data, leftOut] = [new Float64Array(table.rows * columns), axes && new Float64Array(table.rows)];
+  const [filling, { features: names }] = [
+    align ? lastFilling(table.recipe.steps) : [],
+    table.unreduced ?? table,
+  ];
   let done = 0;
   for (const { rows, alignment } of cohorts) {
     for (const chunk of inChunks(rows, axes?.centre.length ?? columns)) {
       const features = featureRows(chunk);
       for (const own of [coverage?.correction, alignment]) if (own) applyAlignment(features, own);
+      applySteps(asFeatures(features, names), filling, QUIETLY);
       const { batches } = table;
       const placed = place(features, alignment ? null : batches && Array.from(chunk, (row) => batches[row]));
       for (const [at, row] of chunk.entries()) {

@@ -126,7 +126,13 @@ export async function predictSource(
 ): Promise<PredictResult> {
   const { classifier, recipe, levels, numbering } = model;
   const { k, extents, conditioning, features } = classifier;
-  const read = prepare(source, { recipe, missing, align, defers: true });
+  const read = prepare(source, {
+    recipe,
+    missing,
+    align,
+    emptyIsAbsent: Boolean(model.bounds),
+    defers: true,
+  });
   const coverage = read.absent && coverageOf(model, read.absent);
   if (
     (read.absent?.present.length ?? read.columns) !==

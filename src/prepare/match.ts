@@ -11,6 +11,8 @@ import { type PrepareOptions, REST, type Recipe } from "./table.ts";
 
 /** Names are suggested for so many of the columns that a table lacks. */
 const SUGGESTED = 5;
+/** A column with no value in so many rows was not measured. */
+const LEAST_EMPTY = 10;
 /** In a name of fewer letters, one other letter makes another word. */
 const LEAST_SLIPPED = 5;
 
@@ -38,13 +40,24 @@ function isWide({ inputs, settings }: Recipe): boolean {
   return inputs.length > MOST_FEATURES && settings.distance !== "precomputed";
 }
 
-function byName(frame: Frame, recipe: Recipe, { transpose }: PrepareOptions): (FrameColumn | undefined)[] {
+function isEmpty(column: FrameColumn, { style }: Frame): boolean {
+  const { numbers, texts } = survey(column, style);
+  return numbers + texts === 0;
+}
+
+function byName(
+  frame: Frame,
+  recipe: Recipe,
+  { transpose, emptyIsAbsent }: PrepareOptions,
+): (FrameColumn | undefined)[] {
   const { inputs, settings } = recipe;
   const names = frame.columns.map(({ name }) => name);
   const index = new NameIndex(names);
   const wanted = new Set(inputs);
+  const skipsEmpty = emptyIsAbsent && isWide(recipe) && frame.rows >= LEAST_EMPTY;
   const found = inputs.map((name): FrameColumn | undefined => {
     const column = frame.columns[index.indexOf(name)];
+    if (column && skipsEmpty && isEmpty(column, frame)) return undefined;
     // Where the model has both "a" and "A", one cannot stand in for the other.
     return column?.name === name || !wanted.has(column?.name) ? column : undefined;
   });

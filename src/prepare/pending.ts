@@ -15,6 +15,13 @@ export function partSteps(steps: Fitted[]): [early: Fitted[], late: Fitted[]] {
   return late < 0 ? [steps, []] : [steps.slice(0, late), steps.slice(late)];
 }
 
+/** The step that fills gaps from donors, if no step on rows follows it. A cohort takes it once it is aligned, and on their scale. */
+export function lastFilling(steps: Fitted[]): Fitted[] {
+  return partSteps(steps)[0]
+    .slice(-1)
+    .filter(({ step }) => step === "impute");
+}
+
 /** The components that a table has yet to be placed on. */
 export function pendingComponents({ pending }: Pick<Table, "pending">): Components | undefined {
   return pending?.[0].step === "components" ? pending[0] : undefined;

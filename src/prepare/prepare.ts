@@ -15,7 +15,7 @@ import { type Inputs, readAfresh, readByRecipe, withMethod } from "./inputs.ts";
 import { joinFrames } from "./join.ts";
 import { findPairwise, type Pairwise } from "./pairwise.ts";
 import { encodePartitions } from "./partitions.ts";
-import { reduceHere } from "./pending.ts";
+import { lastFilling, reduceHere } from "./pending.ts";
 import { fitRecipe, repeatRecipe } from "./recipe.ts";
 import { assignRoles, type Roles } from "./roles.ts";
 import type { Densified } from "./sparse/densify.ts";
@@ -113,7 +113,8 @@ function featureContents(chosen: Chosen): Contents | null {
   const context = {
     place,
     messages: frame.messages,
-    keepsGaps: asked.missing === "auto" && !options.align,
+    keepsGaps:
+      asked.missing === "auto" && (!options.align || lastFilling(chosen.recipe?.steps ?? []).length > 0),
     isCohort: options.align,
   };
   for (const [unit, reading] of Object.entries(READINGS)) {

@@ -7,7 +7,7 @@ import { sayDecisions } from "./decisions.ts";
 import { encode, fitEncoding } from "./encode.ts";
 import { hasGaps } from "./inputs.ts";
 import { type Made, makeCoordinates, makeFeatures } from "./make-features.ts";
-import { partSteps } from "./pending.ts";
+import { lastFilling, partSteps } from "./pending.ts";
 import type { Chosen } from "./prepare.ts";
 import { withoutSelection } from "./restrict.ts";
 import { applySteps } from "./steps/list.ts";
@@ -89,7 +89,9 @@ export function fitRecipe(chosen: Chosen, context: Context): Prepared {
 }
 
 export function repeatRecipe(chosen: Chosen, recipe: Recipe, context: Context): Prepared {
-  const [steps, pending] = partSteps(recipe.steps);
+  const [early, pending] = partSteps(recipe.steps);
+  const later = context.isCohort ? lastFilling(recipe.steps) : [];
+  const steps = early.filter((step) => !later.includes(step));
   const features = applySteps(encode(chosen.inputs, recipe.encodings, context.messages), steps, context);
   const originals = originalsOf(chosen, { features, steps }, recipe.encodings);
   return { features, pending, recipe, originals, outliers: [], rivals: [], decisions: [] };

@@ -128,6 +128,8 @@ export interface PrepareOptions extends ReadOptions {
   recipe?: Recipe;
   /** With a `recipe`: the rows will be aligned to the model's, and are not on their scale yet. */
   align?: boolean;
+  /** With a `recipe`: a wide table lacks the columns that are there but empty. Models before version 3 fill them. */
+  emptyIsAbsent?: boolean;
   fromLabels?: boolean;
   /** Leaves the projection on principal components to the caller, who has a back end for it. */
   defers?: boolean;

@@ -12,7 +12,7 @@ import type { Layer, PrepareOptions, Rows, Source, Table } from "./table.ts";
 
 /** The feature options of a call, among its others. With a `recipe`, its fitted steps are repeated instead. */
 export type ToTableOptions = FeatureOptions &
-  Pick<PrepareOptions, "recipe" | "align" | "fromLabels" | "method" | "defers" | "kind">;
+  Pick<PrepareOptions, "recipe" | "align" | "emptyIsAbsent" | "fromLabels" | "method" | "defers" | "kind">;
 
 /** One of a list of tables may have been read with the other options, which only set columns aside. */
 const SHAPING = omit(FEATURES, "truth", "exclude", "describe");
@@ -76,11 +76,12 @@ function merge(read: PrepareOptions, later: PrepareOptions): PrepareOptions {
 
 /** The table of a source, by the options that it was read with and by a call's. */
 export function prepare(source: Source, callOptions: ToTableOptions = {}): Table {
-  const { recipe, align, fromLabels, method, defers, kind } = callOptions;
+  const { recipe, align, emptyIsAbsent, fromLabels, method, defers, kind } = callOptions;
   const own = {
     ...checkOptions(pick(callOptions, FEATURES), FEATURES),
     recipe,
     align,
+    emptyIsAbsent,
     fromLabels,
     method,
     defers,

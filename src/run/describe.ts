@@ -19,7 +19,7 @@ import type { Model } from "../model/model.ts";
 import { withGiven } from "../options/given.ts";
 import { pick } from "../options/sets.ts";
 import { CLUSTER, LEVELS, METHOD, option } from "../options/table.ts";
-import { type Earlier, matchClusters } from "./changes.ts";
+import type { Earlier } from "./changes.ts";
 import { planDetails } from "./details.ts";
 import type { Found, Method } from "./found.ts";
 import type { Job } from "./job.ts";
@@ -27,7 +27,6 @@ import { describeLevels, listLevels } from "./levels.ts";
 import type { ClusterOptions } from "./options.ts";
 import { outliersWarning } from "./outliers.ts";
 import { describeClusters } from "./profiles.ts";
-import { renumber } from "./renumber.ts";
 import { type Clustering, type ClusterResult, hideModel, type LevelDetails } from "./result.ts";
 import { verdictOf } from "./verdict.ts";
 import { consensusOf } from "./voters.ts";
@@ -89,7 +88,8 @@ export async function describe(
   const k = answer.sizes.length;
   const labelling = { labels: answer.labels, levels: levels.map(({ labels }) => labels), outliers };
   const usual = withoutOutliers(answer.labels, outliers);
-  const matched = earlier && matchClusters(perInputRow(table, usual), answer.sizes, earlier);
+  const matched =
+    earlier && (await import("./changes.ts")).matchClusters(perInputRow(table, usual), answer.sizes, earlier);
   const model = (): Model | null =>
     data.columns > 0 ? makeModel(classifier(), table, labelling, matched) : null;
   const markers = once(() => shared || findMarkers(table, usual, k));
@@ -160,5 +160,7 @@ export async function describe(
   const extras = { details: { get: details }, model: { get: once(model), enumerable: true } };
   const messages = [...warningsOf(backend, job, found), ...(earlier?.messages ?? [])];
   const described = Object.defineProperties(withWarnings(judged, messages), extras) as Clustering;
-  return matched ? renumber(described, matched.numbers) : hideModel(described);
+  return matched
+    ? (await import("./renumber.ts")).renumber(described, matched.numbers)
+    : hideModel(described);
 }

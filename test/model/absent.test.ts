@@ -6,7 +6,7 @@ import { cluster, predict } from "../../src/index.ts";
 import { checksumOf } from "../../src/model/model.ts";
 import { restrictRecipe } from "../../src/prepare/restrict.ts";
 import { toTable } from "../../src/prepare/to-table.ts";
-import { FEW, fitKinds, kindsOf, mean, outcome, withColumns } from "./cohorts.ts";
+import { FEW, fitKinds, kindsOf, mapCells, mean, outcome, withColumns } from "./cohorts.ts";
 
 const fifth = (at) => at % 5 > 0;
 
@@ -62,6 +62,16 @@ test("what the columns carry counts, and not how many they are", async () => {
     ),
   ).rejects.toThrow(/lacks 27 .* carry only 1\d% of the model/);
   await expect(predict(model, [{ a: 1, b: 2 }])).rejects.toThrow(/lacks 200 columns.* carry 0%/);
+});
+
+test("a column that is there but empty is absent", async () => {
+  const draw = kindsOf("empty", 200);
+  const [{ model }, { rows }] = [await fitKinds(draw), draw(10, 10, 10)];
+  const emptied = await predict(
+    model,
+    mapCells(rows, (value, at) => (fifth(at) ? value : null)),
+  );
+  expect(emptied).toEqual(await predict(model, withColumns(rows, fifth)));
 });
 
 test("joined tables may each lack columns, also where their rows are centred", async () => {

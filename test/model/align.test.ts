@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { draws, times } from "../../bench/quality/draws.mjs";
-import { cluster, predict } from "../../src/index.ts";
-import { expectRefusal, IRIS, json, save } from "../run/support.ts";
+import { cluster, predict, readTable } from "../../src/index.ts";
+import { expectRefusal, IRIS, json, save, shareEqual } from "../run/support.ts";
 import { root, stablek } from "../support/command.ts";
 import {
   FEW,
@@ -106,6 +106,14 @@ test("a cohort in other units has its gaps filled on its own scale", async () =>
     at % 4 ? row : { ...row, g3: null },
   );
   expect(outcome(await predict(model, cohort, ALIGN), kinds, clusterOf).known).toBeGreaterThan(0.95);
+});
+
+test("a cohort that needs no aligning keeps its labels under it, gaps and words too", async () => {
+  const table = await readTable(join(root, "test/defaults/files/customers.csv.gz"));
+  const { model, labels } = await cluster(table, FEW);
+  const aligned = await predict(model, table, ALIGN);
+  expect(shareEqual(aligned.labels, labels)).toBeGreaterThan(0.99);
+  expect(aligned.outliers.length).toBeLessThan(5);
 });
 
 test("each batch of a table is aligned by itself, unless it is too small", async () => {

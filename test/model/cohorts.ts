@@ -6,7 +6,7 @@ export const FEW = { ensembles: 8, threads: 1 };
 export const mean = (values) => values.reduce((sum, value) => sum + Number(value), 0) / values.length;
 
 /** Five kinds of row in so many `columns`. Gives cohorts of `{ rows, kinds }` with so many rows of each. */
-export function kindsOf(name, columns, { gap = 6 + Math.sqrt(columns) / 2, counts = false } = {}) {
+export function kindsOf(name, columns, { gap = 8 + Math.sqrt(columns) / 2, counts = false } = {}) {
   const random = draws(name);
   const centres = times(5, () => random.direction(columns).map((value) => gap * value));
   const levels = times(columns, () => random.uniform(-2, 3));

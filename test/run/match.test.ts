@@ -4,10 +4,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
 import { atlas } from "../../bench/lib/atlas.mjs";
-import { adjustedRand, cluster, predict, report } from "../../src/index.ts";
+import { adjustedRand, cluster, predict, readTable, report } from "../../src/index.ts";
 import { matchClusters } from "../../src/run/changes.ts";
 import { bySize } from "../../src/run/renumber.ts";
-import { FEW, kindsOf, onAnotherPlatform, withColumns } from "../model/cohorts.ts";
+import { FEW, kindsOf, mean, onAnotherPlatform, withColumns } from "../model/cohorts.ts";
 import { root, scratch, succeed } from "../support/command.ts";
 import { shownIn } from "../support/payload.ts";
 import { expectRefusal, IRIS, json, save } from "./support.ts";
@@ -97,6 +97,20 @@ test("the levels stay nested, in the result and in its predictions", async () =>
     expect(levels[0].labels).toEqual(labels);
     expect(levels[1].labels.map((label) => levels[1].parents[label])).toEqual(labels);
   }
+});
+
+test("next month's returning customers keep their segment's number", async () => {
+  const [before, next] = await Promise.all(
+    ["customers", "customers-next-month"].map((name) =>
+      readTable(join(root, `test/defaults/files/${name}.csv.gz`)),
+    ),
+  );
+  const earlier = await cluster(before);
+  const { names, labels, changes } = await cluster(next, { match: earlier.model });
+  const had = new Map(earlier.names.map((name, row) => [name, earlier.labels[row]]));
+  const kept = names.flatMap((name, row) => (had.has(name) ? had.get(name) === labels[row] : []));
+  expect([kept.length, changes.length]).toEqual([1350, 5]);
+  expect(mean(kept)).toBeGreaterThanOrEqual(0.98);
 });
 
 test("a table from another platform is aligned for it, with a warning", async () => {
