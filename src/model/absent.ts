@@ -6,7 +6,7 @@ import { inputError, type Message, warning } from "../core/messages.ts";
 import { meanOf, sum } from "../linalg/statistics.ts";
 import { combine } from "../linalg/vectors.ts";
 import type { Fitted } from "../prepare/steps/list.ts";
-import type { Absent } from "../prepare/table.ts";
+import { type Absent, REST } from "../prepare/table.ts";
 import type { Alignment } from "./align.ts";
 import type { Allowances } from "./judge.ts";
 import type { OpenModel } from "./parse.ts";
@@ -80,7 +80,8 @@ export function coverageOf(model: OpenModel, { inputs, present }: Absent): Cover
   const shareOf = (all: Float64Array): number =>
     sum(all) > 1e-12 ? sum(places.map((at) => all[at])) / sum(all) : places.length / present.length;
   const between = shareOf(variances);
-  const lacks = `The table lacks ${count(inputs.length)} of the model's ${count(recipe.inputs.length, "column")}: ${listNames(inputs, 3)}.`;
+  const columns = recipe.inputs.filter((name) => !name.startsWith(REST)).length;
+  const lacks = `The table lacks ${count(inputs.length)} of the model's ${count(columns, "column")}: ${listNames(inputs, 3)}.`;
   const percent = `${Math.floor(100 * between)}%`;
   if (between < LEAST_COVERAGE) {
     throw inputError("unknown-column")`${lacks} The rest carry only ${percent} of the model, and it takes
