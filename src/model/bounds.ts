@@ -15,7 +15,7 @@ import type { Classifier, Extents } from "./classifier.ts";
 import { distancesFrom, FEW_ROWS } from "./extents.ts";
 import { finishScores, type Located, lateSteps, meanFeatures, squaresFrom } from "./space.ts";
 import { findDirections, spanOf } from "./span.ts";
-import { drawUsualRows, usualRows } from "./training-rows.ts";
+import { drawRows, usualRows } from "./training-rows.ts";
 import { type Grouped, searchWithin, toGrouped } from "./within.ts";
 
 /** The bounds are measured on as many rows as make these `cells`, within these limits. */
@@ -200,7 +200,7 @@ export function measureBounds(classifier: Classifier, table: Table, all: Labels,
     SAMPLE.most,
     Math.max(SAMPLE.least, SAMPLE.cells / (table.unreduced ?? table).columns),
   );
-  const rows = drawUsualRows(all, usualRows(all, outliers), wanted);
+  const rows = drawRows(all, usualRows(all, outliers), wanted);
   const labels = labelsOfRows(all, rows);
   const { held, leftOut, length } = measureHeldOut(table, rows, conditioning.factor / 2) ?? {};
   const places = [pickRows(table, rows), ...(held ? [held] : [])].map((own) =>

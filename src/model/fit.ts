@@ -1,7 +1,7 @@
 // Makes the classifier of a clustering: prototypes for the labels, and centres for the confidence.
 
 import type { Conditioning } from "../core/condition.ts";
-import { type Matrix, pickColumns } from "../core/matrix.ts";
+import type { Matrix } from "../core/matrix.ts";
 import {
   countLabels,
   type Labels,
@@ -9,10 +9,11 @@ import {
   partitionAt,
   pickLabels,
   rangeGroup,
+  sizesOf,
   wholeGroup,
 } from "../core/partition.ts";
 import { widenMeans } from "../linalg/local-means.ts";
-import { groupMeans } from "../linalg/points.ts";
+import { groupMeans, toPoints } from "../linalg/points.ts";
 import type { Classifier } from "./classifier.ts";
 import { measureExtents } from "./extents.ts";
 import { type Centres, keepCentres, keepMembers, MOST_CENTRES, measureCentres } from "./kept-members.ts";
@@ -30,6 +31,8 @@ export interface TrainingRun {
   /** Every row has a cluster, and every cluster a row. */
   labels: Labels;
   k: number;
+  /** Where `data` holds outliers: its other rows, which alone say how large the clusters are and how far they reach. */
+  usual?: Uint32Array;
   /** The members that the confidence of new rows may be measured on, or ready centres, which are all kept. */
   members: Partitions | Centres;
   /** In all the columns of `data`. */
@@ -87,16 +90,19 @@ function inFeatures(ready: Centres, columns: number, features: Uint32Array): Cen
   return { ...ready, centres };
 }
 
-/** Sizes, means and extents are those of all the rows. Prototypes and members' centres may come from fewer. */
+/** Sizes, means and extents are those of all the usual rows. Prototypes and members' centres may come from fewer. */
 export function fitClassifier(clustering: TrainingRun, mostNumbers = MOST_NUMBERS): FittedClassifier {
   const { data, conditioning, labels, k, members } = clustering;
   const features = chooseFeatures(clustering, mostNumbers);
   const columns = features.length;
-  const points = new Float32Array((columns < data.columns ? pickColumns(data, features) : data).data);
+  const points = toPoints(data, { origin: new Float64Array(data.columns), factor: 2 }, features).slice(
+    0,
+    data.rows,
+  );
   const all = { points, columns, labels, k };
-  const sizes = new Uint32Array(k);
-  for (let row = 0; row < labels.length; row++) sizes[labels[row]]++;
-  const extents = measureExtents(all);
+  const usual = clustering.usual ? pickTraining(all, clustering.usual) : all;
+  const sizes = Uint32Array.from(sizesOf(usual.labels));
+  const extents = measureExtents(usual);
   const drawn = clustering.thorough ? null : drawTrainingRows(labels, sizes);
   const training = drawn ? pickTraining(all, drawn.trained) : all;
 
@@ -120,7 +126,7 @@ export function fitClassifier(clustering: TrainingRun, mostNumbers = MOST_NUMBER
       : keepMembers(training, own, left);
   };
   const { centres, sizes: centreSizes, ...kept } = keep();
-  const reach = findReach(all);
+  const reach = findReach(usual);
   return {
     classifier: {
       k,

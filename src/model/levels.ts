@@ -2,14 +2,22 @@
 // finest level. Each level follows from the leaf, so the predicted levels are nested as the run's were.
 
 import { pickRows } from "../core/matrix.ts";
-import { encodeLabels, labelsOfRows, parentsOf, rowsByCluster, sizesOf } from "../core/partition.ts";
-import { widenMeans } from "../linalg/local-means.ts";
+import {
+  encodeLabels,
+  type Labels,
+  labelsOfRows,
+  parentsOf,
+  rowsByCluster,
+  sizesOf,
+} from "../core/partition.ts";
+import { LEAST_AVERAGED, widenMeans } from "../linalg/local-means.ts";
 import { groupMeans, toPoints } from "../linalg/points.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Classifier } from "./classifier.ts";
+import { perInputRow } from "./input-rows.ts";
 import type { Labelling } from "./make.ts";
 import { choosePrototypes } from "./prototypes.ts";
-import { drawUsualRows, usualRows } from "./training-rows.ts";
+import { drawRows, repeatedRows, usualRows } from "./training-rows.ts";
 import { type Grouped, toGrouped } from "./within.ts";
 
 /** The numbers in the leaves' prototypes, unless the leaves' means alone are more. */
@@ -39,13 +47,14 @@ export function fitLevels(
 ): ModelLevels {
   const finest = levels[levels.length - 1];
   const leaves = sizesOf(finest).length > k ? finest : labels;
-  const rows = drawUsualRows(leaves, usualRows(leaves, outliers));
+  const rows = drawRows(leaves, repeatedRows(usualRows(leaves, outliers), leaves.length));
   const columns = features.length;
   const parts = rowsByCluster(labelsOfRows(labels, rows), k).map((places) => {
     const own = places.map((at) => rows[at]);
     const { codes, values } = encodeLabels(labelsOfRows(leaves, own));
-    // One leaf needs no place.
-    if (values.length === 1) return { prototypes: new Float32Array(columns), leafOf: values };
+    // One leaf needs no place, and a row or two may have none.
+    if (values.length === 1 || own.length < LEAST_AVERAGED)
+      return { prototypes: new Float32Array(columns), leafOf: [values[0]] };
     const points = toPoints(pickRows(table, own), conditioning, features).slice(0, own.length);
     const training = { points, columns, labels: Uint16Array.from(codes), k: values.length };
     const { means, sizes } = groupMeans(training, training.labels, training.k);
@@ -64,4 +73,20 @@ export function fitLevels(
     ),
     clustersOf: levels.map((level) => Uint32Array.from(parentsOf(leaves, level, sizesOf(leaves).length))),
   };
+}
+
+/** The levels of a table whose rows have these `leaves`. The one that is the answer has its `numbers`. */
+export function levelsOfLeaves(
+  table: Table,
+  { clustersOf }: ModelLevels,
+  leaves: Labels,
+  numbers: Labels,
+): Level[] {
+  const isAnswer = (own: Uint32Array): boolean => new Set(own).size === numbers.length;
+  const all = clustersOf.map((own) => (isAnswer(own) ? labelsOfRows(numbers, own) : Uint16Array.from(own)));
+  return all.map((clusterOf, at) => ({
+    k: new Set(clusterOf).size,
+    labels: perInputRow(table, labelsOfRows(clusterOf, leaves)),
+    ...(at > 0 && { parents: parentsOf(clusterOf, all[at - 1], sizesOf(clusterOf).length) }),
+  }));
 }

@@ -10,15 +10,7 @@ import {
   warning,
   withWarnings,
 } from "../core/messages.ts";
-import {
-  type Labels,
-  labelsOfRows,
-  lookUp,
-  parentsOf,
-  rangeGroup,
-  sizesOf,
-  withoutOutliers,
-} from "../core/partition.ts";
+import { type Labels, labelsOfRows, lookUp, rangeGroup, withoutOutliers } from "../core/partition.ts";
 import { type Control, Step } from "../core/progress.ts";
 import { toPoints } from "../linalg/points.ts";
 import { thousandths } from "../linalg/statistics.ts";
@@ -26,13 +18,13 @@ import { checkOptions, type Options } from "../options/sets.ts";
 import { option, PREDICT } from "../options/table.ts";
 import { inChunks } from "../prepare/feature-rows.ts";
 import { reduceHere } from "../prepare/pending.ts";
-import type { Rows, Source, Table } from "../prepare/table.ts";
+import type { Rows, Source } from "../prepare/table.ts";
 import { prepare, toSource } from "../prepare/to-table.ts";
 import { type Coverage, coverageOf } from "./absent.ts";
 import { classify } from "./classify.ts";
 import { inputRowsOf, perInputRow } from "./input-rows.ts";
 import { judgeOf, LEAST_ROWS, oddity } from "./judge.ts";
-import type { Level, ModelLevels } from "./levels.ts";
+import { type Level, levelsOfLeaves } from "./levels.ts";
 import type { Model } from "./model.ts";
 import { damagedModel, type OpenModel, parseModel } from "./parse.ts";
 import { placeTable, whyNotAlign } from "./place.ts";
@@ -78,14 +70,14 @@ function unlikeWarnings(rows: number, far: number, odd: string | null, mayAlign:
   return [...(far > 0 ? [strange] : []), ...(odd ? [unlike] : [])];
 }
 
-/** The rows' likeness to their clusters, and their leaves. */
+/** The rows' points, their likeness to their clusters, and their leaves. */
 function examine(
   { classifier, bounds, levels }: OpenModel,
   placed: Placed,
   labels: Labels,
   coverage: Coverage | undefined,
   step: Step,
-) {
+): { points: Float32Array; likeness: Float64Array; leaves: Labels } {
   const { conditioning, features, extents } = classifier;
   const points = toPoints(placed, conditioning, features).slice(0, placed.rows);
   const [likeness, leaves] = [new Float64Array(placed.rows).fill(1), new Uint16Array(placed.rows)];
@@ -105,18 +97,7 @@ function examine(
   return { points, likeness, leaves };
 }
 
-/** The level that is the answer has its `numbers`. */
-function listLevels(table: Table, { clustersOf }: ModelLevels, leaves: Labels, numbers: Labels): Level[] {
-  const isAnswer = (own: Uint32Array): boolean => new Set(own).size === numbers.length;
-  const all = clustersOf.map((own) => (isAnswer(own) ? labelsOfRows(numbers, own) : Uint16Array.from(own)));
-  return all.map((clusterOf, at) => ({
-    k: new Set(clusterOf).size,
-    labels: perInputRow(table, labelsOfRows(clusterOf, leaves)),
-    ...(at > 0 && { parents: parentsOf(clusterOf, all[at - 1], sizesOf(clusterOf).length) }),
-  }));
-}
-
-/** Labels the rows of a source. `onTable` is told what is said of them before the wait. */
+/** Labels the rows of a source. `onNotes` is told what is said of them before the wait. */
 export async function predictSource(
   model: OpenModel,
   source: Source,
@@ -169,7 +150,7 @@ export async function predictSource(
       confidence.map((own, row) => thousandths(own * likeness[row] * (coverage?.between ?? 1))),
     ),
     ...(extents && { outliers: inputRowsOf(table, outliers) }),
-    ...(model.bounds && { levels: levels ? listLevels(table, levels, leaves, numbers) : [] }),
+    ...(model.bounds && { levels: levels ? levelsOfLeaves(table, levels, leaves, numbers) : [] }),
     ...(coverage && { coverage: thousandths(coverage.between) }),
   };
   const mayAlign = !align && !whyNotAlign(model);

@@ -8,12 +8,19 @@ import type { Training } from "./prototypes.ts";
 const TRAINED = { each: 10, shared: 20_000 };
 /** So many of the other rows show how well the model repeats them. */
 const TESTED = 10_000;
+/** Up to this share, outliers give no prototype: a mean that holds a lone far row would tell much of it. */
+const FEW_OUTLIERS = 0.01;
 
 /** The rows that are no outliers, unless a fine cut has a cluster of nothing else. */
 export function usualRows(labels: Labels, outliers: number[]): Uint32Array {
   const held = sizesOf(withoutOutliers(labels, outliers));
   const apart = new Set(outliers.filter((row) => held[labels[row]] > 0));
   return rangeGroup(0, labels.length).filter((row) => !apart.has(row));
+}
+
+/** The rows whose labels a model is to repeat: the `usual` ones, or all where the others are too many to pass over. */
+export function repeatedRows(usual: Uint32Array, rows: number): Uint32Array {
+  return usual.length < (1 - FEW_OUTLIERS) * rows ? rangeGroup(0, rows) : usual;
 }
 
 /** Rows of every cluster to train on and some others to test on, both ascending. Null where all rows will do. */
@@ -42,10 +49,10 @@ export function pickTraining({ points, columns, labels, k }: Training, rows: Uin
   return { points: pickPoints(points, columns, rows), columns, labels: labelsOfRows(labels, rows), k };
 }
 
-/** Some of the `usual` rows, of every cluster. */
-export function drawUsualRows(labels: Labels, usual: Uint32Array, shared?: number): Uint32Array {
-  const own = labelsOfRows(labels, usual);
+/** Some of the rows `among`, of every cluster. */
+export function drawRows(labels: Labels, among: Uint32Array, shared?: number): Uint32Array {
+  const own = labelsOfRows(labels, among);
   return (
-    drawTrainingRows(own, Uint32Array.from(sizesOf(own)), shared)?.trained.map((at) => usual[at]) ?? usual
+    drawTrainingRows(own, Uint32Array.from(sizesOf(own)), shared)?.trained.map((at) => among[at]) ?? among
   );
 }

@@ -53,6 +53,19 @@ test.each(["spirals", "halfrings", "difficult-doughnut", "boat", "noisy-lines"])
   },
 );
 
+test("a model repeats the labels of a background too, and calls most of it outliers", async () => {
+  const random = draws("background");
+  const blobs = times(900, (row) =>
+    [0, 1].map((at) => random.normal() * (1 + (row % 3)) * 0.3 + 12 * (((row % 3) >> at) & 1)),
+  );
+  const rows = [...blobs, ...times(200, () => [random.uniform(-15, 30), random.uniform(-15, 30)])];
+  const { labels, outliers, model } = await cluster(rows, FEW);
+  const again = await predict(model, rows);
+  expect(outliers.length).toBeGreaterThan(100);
+  expect(shareEqual(again.labels, labels)).toBeGreaterThan(0.99);
+  expect(again.outliers.length).toBeGreaterThan(0.8 * outliers.length);
+});
+
 describe("a model holds no training row", () => {
   const random = draws("private");
   const blobs = kindsOf("private", 4)(40, 30, 30).rows;

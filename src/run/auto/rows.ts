@@ -11,7 +11,7 @@ import { type Atoms, nearestAtoms, settle } from "../../graph/atoms.ts";
 import { groupMeans, heldPoints, pickPoints } from "../../linalg/points.ts";
 import { type FittedClassifier, fitClassifier } from "../../model/fit.ts";
 import { rowsForCentres } from "../../model/kept-members.ts";
-import { usualRows } from "../../model/training-rows.ts";
+import { repeatedRows, usualRows } from "../../model/training-rows.ts";
 import { cutAt, type Levels } from "../../selection/levels.ts";
 import { RULES } from "../../selection/tuning.ts";
 import type { Job } from "../job.ts";
@@ -79,14 +79,23 @@ export async function placeRows(backend: Backend, clustered: Clustered, step: St
         consensus: pickPoints(all, k, kept),
       };
       const usual = usualRows(labels, outliers);
-      const isFitted = usual.length === fitted.length && usual.every((row, at) => row === fitted[at]);
-      const trained = isFitted ? data : condition(pickRows(table, usual), conditioning);
+      const rows = repeatedRows(usual, table.rows);
+      const isFitted = rows.length === fitted.length && rows.every((row, at) => row === fitted[at]);
+      const trained = isFitted ? data : condition(pickRows(table, rows), conditioning);
       const seeds =
         isSliced && columns === data.columns
           ? { points: means, sizes: sizesOf(atoms.atomOf), clusters: clusterOf }
           : undefined;
-      const own = labelsOfRows(labels, usual);
-      return fitClassifier({ data: trained, conditioning, labels: own, k, members, seeds });
+      const own = labelsOfRows(labels, rows);
+      return fitClassifier({
+        data: trained,
+        conditioning,
+        labels: own,
+        k,
+        members,
+        seeds,
+        ...(rows !== usual && { usual }),
+      });
     },
   };
 }
