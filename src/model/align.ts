@@ -10,7 +10,7 @@ import { combine, rowsOf } from "../linalg/vectors.ts";
 import type { Coverage } from "./absent.ts";
 import type { Bounds } from "./bounds.ts";
 import type { Extents } from "./classifier.ts";
-import { type Allowance, likenessOf, NO_ALLOWANCE, strangenessOf, widthsPast } from "./judge.ts";
+import { type Allowance, likenessOf, strangenessOf, whenAligned, widthsPast } from "./judge.ts";
 import type { OpenModel } from "./parse.ts";
 import { meanFeatures, placerOf } from "./space.ts";
 import { type ClusterSpan, spanOf } from "./span.ts";
@@ -81,7 +81,7 @@ class Mover {
     extents: Extents,
     sizes: Uint32Array,
     { span: range, directions }: Bounds,
-    allowance = NO_ALLOWANCE,
+    allowance: Allowance,
   ) {
     this.span = spanOf(extents, directions);
     this.#locator = new Locator(this.span.means, this.span.columns);
@@ -223,13 +223,14 @@ export function fitAlignment(
     rows: sum([...sizes]),
     unit: conditioning.factor / 2,
   };
+  const allowances = whenAligned(features.rows, coverage);
   const [cohort, place, judge] = [
     rowsOf(features),
     placerOf(model, coverage?.present),
-    strangenessOf(extents, bounds, coverage),
+    strangenessOf(extents, bounds, allowances),
   ];
   const enough = Math.min(MET.rows, MET.share * cohort.length);
-  const mover = new Mover(extents, sizes, bounds, coverage?.placed);
+  const mover = new Mover(extents, sizes, bounds, allowances.placed);
   const placed = (alignment?: Alignment): Tried => {
     const copy = { ...features, data: features.data.slice() };
     const own = place(alignment ? applyAlignment(copy, alignment) : copy, null);

@@ -23,7 +23,7 @@ function fade(value: number, [from, to]: number[]): number {
   return Math.min(1, Math.max(0, (to - value) / (to - from))) || 0;
 }
 
-/** With columns absent: what brings a distance to its size in a whole row, and what allows for its varying more by chance. */
+/** With columns absent, or after aligning: what brings a distance to the size that it had in training, and what allows for its varying more by chance. */
 export interface Allowance {
   stretch: number;
   lenience: number;
@@ -32,8 +32,17 @@ export interface Allowance {
 /** For distances between placed rows, and for what the components leave out. */
 export type Allowances = Record<"placed" | "leftOut", Allowance>;
 
-export const NO_ALLOWANCE: Allowance = { stretch: 1, lenience: 1 };
+const NO_ALLOWANCE: Allowance = { stretch: 1, lenience: 1 };
 const WHOLE: Allowances = { placed: NO_ALLOWANCE, leftOut: NO_ALLOWANCE };
+
+/** Means and scales that were taken from so many `rows` err, and add one and two parts in `rows` to a row's variance. */
+export function whenAligned(rows: number, { placed, leftOut }: Allowances = WHOLE): Allowances {
+  const wider = ({ stretch, lenience }: Allowance): Allowance => ({
+    stretch: stretch / Math.sqrt(1 + 3 / rows),
+    lenience,
+  });
+  return { placed: wider(placed), leftOut: wider(leftOut) };
+}
 
 /** How many widths past what is usual in its cluster a row lies. */
 export function widthsPast(

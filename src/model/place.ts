@@ -15,7 +15,7 @@ import type { Table } from "../prepare/table.ts";
 import type { Coverage } from "./absent.ts";
 import { type Alignment, applyAlignment, fitAlignment } from "./align.ts";
 import type { Bounds } from "./bounds.ts";
-import { LEAST_ROWS } from "./judge.ts";
+import { type Allowances, LEAST_ROWS, whenAligned } from "./judge.ts";
 import type { OpenModel } from "./parse.ts";
 import { lateSteps, type Placed, placerOf } from "./space.ts";
 
@@ -76,7 +76,7 @@ export function placeTable(
   table: Table,
   { align, coverage, messages }: { align?: boolean; coverage?: Coverage; messages: Message[] },
   step: Step,
-): Placed {
+): Placed & { allowances?: Allowances } {
   const { axes, rest } = lateSteps(model.recipe);
   if (!align && !coverage && !axes && rest.length === 0) return table;
   const cohorts: Cohort[] = align
@@ -105,5 +105,12 @@ export function placeTable(
       step.report(done / table.rows);
     }
   }
-  return { data, rows: table.rows, columns, leftOut };
+  const aligned = cohorts.flatMap(({ rows, alignment }) => (alignment ? rows.length : []));
+  return {
+    data,
+    rows: table.rows,
+    columns,
+    leftOut,
+    allowances: whenAligned(Math.min(...aligned), coverage),
+  };
 }

@@ -20,7 +20,7 @@ import { inChunks } from "../prepare/feature-rows.ts";
 import { reduceHere } from "../prepare/pending.ts";
 import type { Rows, Source } from "../prepare/table.ts";
 import { prepare, toSource } from "../prepare/to-table.ts";
-import { type Coverage, coverageOf } from "./absent.ts";
+import { coverageOf } from "./absent.ts";
 import { classify } from "./classify.ts";
 import { inputRowsOf, perInputRow } from "./input-rows.ts";
 import { judgeOf, LEAST_ROWS, oddity } from "./judge.ts";
@@ -28,7 +28,7 @@ import { type Level, levelsOfLeaves } from "./levels.ts";
 import type { Model } from "./model.ts";
 import { damagedModel, type OpenModel, parseModel } from "./parse.ts";
 import { placeTable, whyNotAlign } from "./place.ts";
-import { lateSteps, type Placed } from "./space.ts";
+import { lateSteps } from "./space.ts";
 import { searchWithin } from "./within.ts";
 
 /** From this share of outliers, the table as a whole may have shifted. */
@@ -73,16 +73,15 @@ function unlikeWarnings(rows: number, far: number, odd: string | null, mayAlign:
 /** The rows' points, their likeness to their clusters, and their leaves. */
 function examine(
   { classifier, bounds, levels }: OpenModel,
-  placed: Placed,
+  placed: ReturnType<typeof placeTable>,
   labels: Labels,
-  coverage: Coverage | undefined,
   step: Step,
 ): { points: Float32Array; likeness: Float64Array; leaves: Labels } {
   const { conditioning, features, extents } = classifier;
   const points = toPoints(placed, conditioning, features).slice(0, placed.rows);
   const [likeness, leaves] = [new Float64Array(placed.rows).fill(1), new Uint16Array(placed.rows)];
   const [judge, search] = [
-    extents && judgeOf(extents, bounds, coverage),
+    extents && judgeOf(extents, bounds, placed.allowances),
     levels && searchWithin(levels.prototypes, features.length),
   ];
   for (const { 0: from, length } of inChunks(rangeGroup(0, placed.rows), features.length)) {
@@ -135,7 +134,7 @@ export async function predictSource(
     placed,
     step.part(0.2, 0.8),
   ).finally(() => backend.dispose());
-  const { points, likeness, leaves } = examine(model, placed, labels, coverage, step.part(0.8, 1));
+  const { points, likeness, leaves } = examine(model, placed, labels, step.part(0.8, 1));
   const outliers = [...likeness.keys()].filter((row) => likeness[row] === 0);
   const usual = { points, columns: features.length, labels: withoutOutliers(labels, outliers), k };
   const odd = extents ? oddity(usual, extents, Boolean(table.pending ?? table.unreduced)) : null;
