@@ -27,6 +27,8 @@ const SAY_WIDTHS = 1.5;
 const MET = { rows: 3, share: 0.1 };
 /** The least mean say of the rows that are no outliers. One group that is stretched over several clusters fills the space between them too. */
 const TIGHT = 0.45;
+/** Where one cluster held this share of the training rows, a cohort may well hold no other. */
+const DOMINANT = 0.75;
 /** A later alignment wins only if it fits so many times better. */
 const BETTER = 1.05;
 
@@ -207,14 +209,20 @@ function matchMoments(
   return { from, to, scales: shrink(logarithms, errors).map(Math.exp) };
 }
 
-/** Null where the cohort meets only one of several clusters: it could be moved onto any, and may be none of them. */
+/** One group could be moved onto any cluster, and may be none of them. So it takes two, or the one that holds most rows. */
+function meetsEnough({ met }: Say, sizes: Uint32Array, enough: number): boolean {
+  const clusters = [...met.keys()].filter((cluster) => met[cluster] >= enough);
+  return clusters.length > 1 || sizes[clusters[0]] >= DOMINANT * sum([...sizes]);
+}
+
+/** Null where no alignment is to be believed. */
 export function fitAlignment(
   model: OpenModel & { bounds: Bounds },
   features: Matrix,
   coverage?: Coverage,
 ): Alignment | null {
   const { classifier, bounds } = model;
-  const { k, sizes, conditioning } = classifier;
+  const { sizes, conditioning } = classifier;
   const extents = classifier.extents as Extents;
   const present = coverage?.present ?? [...bounds.deviations.keys()];
   const reference = {
@@ -257,8 +265,7 @@ export function fitAlignment(
   const refined = [...starts, ...starts.map((start) => mover.search(start))].flatMap(refine);
   const believed = [plain, ...refined].filter(
     ({ say, strangeness }) =>
-      say.met.filter((rows) => rows >= enough).length >= Math.min(2, k) &&
-      sum(say.weights) >= TIGHT * strangeness.filter(likenessOf).length,
+      meetsEnough(say, sizes, enough) && sum(say.weights) >= TIGHT * strangeness.filter(likenessOf).length,
   );
   if (believed.length === 0) return null;
   return (

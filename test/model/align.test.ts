@@ -53,6 +53,18 @@ describe.each([12, 300, 2000])("a model of %i columns", async (columns) => {
   });
 });
 
+test("a cohort need not hold a rare cluster to be aligned", async () => {
+  const draw = kindsOf("rare", 500);
+  const { model, k } = await cluster(draw(90, 10).rows, FEW);
+  for (const { rows, kinds } of [draw(30), draw(29, 1)])
+    expect(await predict(model, onAnotherPlatform(rows), ALIGN)).toMatchObject({
+      k,
+      labels: kinds,
+      warnings: [],
+    });
+  expect(k).toBe(2);
+});
+
 test("a kind that differs only in what the components leave out is found", async () => {
   const draw = kindsOf("left out", 600);
   const { model } = await fitKinds(draw);
