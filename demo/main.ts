@@ -145,7 +145,6 @@ async function run(moves = true): Promise<void> {
       pages: new Map(),
     };
     for (const button of saveButtons) button.disabled = false;
-    showRemarks(latest.summary.views?.notes);
     showTab();
     if (moves && narrow.matches) document.querySelector("main")?.scrollIntoView();
     return ranOn(latest);
@@ -155,6 +154,7 @@ async function run(moves = true): Promise<void> {
 function showTab(): void {
   const result = latest;
   if (!result) return;
+  showRemarks(result.summary.views?.notes);
   const open = TABS[tab];
   const body = h("div");
   view.replaceChildren(body);
@@ -251,6 +251,7 @@ setUpPredict((rows, model) =>
       ...optionsIn(byId("preparing")),
       ...optionsIn(byId("predicting")),
     } as PredictOptions;
+    showRemarks();
     const { showPrediction } = await import("./views/prediction.ts");
     const given = { rows, model: model ?? latest?.result.model, reading };
     await showPrediction(view, given, { align, missing, ...control }, latest ? showTab : undefined);

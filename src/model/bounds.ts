@@ -19,7 +19,7 @@ import { drawRows, usualRows } from "./training-rows.ts";
 import { type Grouped, searchWithin, toGrouped } from "./within.ts";
 
 /** The bounds are measured on as many rows as make these `cells`, within these limits. */
-const SAMPLE = { cells: 1_000_000, least: 500, most: 10_000 };
+const SAMPLE = { cells: 1_000_000, least: 500, most: 2500 };
 /** The landmarks of all clusters and of one, and the numbers in them. */
 const LANDMARKS = { all: 512, each: 128, numbers: 250_000 };
 /**

@@ -7,6 +7,7 @@ import {
   type Labels,
   labelsOfRows,
   parentsOf,
+  rangeGroup,
   rowsByCluster,
   sizesOf,
 } from "../core/partition.ts";
@@ -47,7 +48,11 @@ export function fitLevels(
 ): ModelLevels {
   const finest = levels[levels.length - 1];
   const leaves = sizesOf(finest).length > k ? finest : labels;
-  const rows = drawRows(leaves, repeatedRows(usualRows(leaves, outliers), leaves.length));
+  // Where the answer is the finest level, a row of each cluster is enough to name its leaf.
+  const rows =
+    leaves === labels
+      ? Uint32Array.from(rangeGroup(0, k), (cluster) => labels.indexOf(cluster))
+      : drawRows(leaves, repeatedRows(usualRows(leaves, outliers), leaves.length));
   const columns = features.length;
   const parts = rowsByCluster(labelsOfRows(labels, rows), k).map((places) => {
     const own = places.map((at) => rows[at]);

@@ -1,15 +1,7 @@
 // Labels new rows by a model.
 import { openBackend } from "../backend/select.ts";
 import { count } from "../core/format.ts";
-import {
-  inputError,
-  type Message,
-  type Phrase,
-  phrase,
-  type Warned,
-  warning,
-  withWarnings,
-} from "../core/messages.ts";
+import { inputError, type Message, phrase, type Warned, warning, withWarnings } from "../core/messages.ts";
 import { type Labels, labelsOfRows, lookUp, rangeGroup, withoutOutliers } from "../core/partition.ts";
 import { type Control, Step } from "../core/progress.ts";
 import { toPoints } from "../linalg/points.ts";
@@ -55,18 +47,27 @@ export interface PredictResult extends Warned {
   coverage?: number;
 }
 
-/** What is said of the rows that are unlike the training rows. */
-function unlikeWarnings(rows: number, far: number, odd: string | null, mayAlign: boolean): Message[] {
-  const hint = (applies: boolean): Phrase =>
-    mayAlign && applies ? phrase` If they are from another batch or platform, give ${option("align")}.` : [];
-  const strange = warning(
-    "unlike-training",
-  )`${count(far)} of ${count(rows)} rows lie far from all that the model
-    was fitted on, and have confidence 0. Check that the columns have the same units.${hint(!odd && rows >= LEAST_ROWS && far >= MANY_OUTLIERS * rows)}`;
-  const unlike = warning(
-    "unlike-training",
-  )`The ${count(rows, "row")} ${odd ?? ""} those that the model was fitted
-    on, so their labels may be wrong. Check that the columns have the same units and meaning.${hint(true)}`;
+/** What is said of the rows that are unlike the training rows. Models of versions 1 and 2 say what they did. */
+function unlikeWarnings(
+  model: OpenModel,
+  rows: number,
+  far: number,
+  odd: string | null,
+  align?: boolean,
+): Message[] {
+  const hint =
+    !align && !whyNotAlign(model)
+      ? phrase` If they are from another batch or platform, give ${option("align")}.`
+      : [];
+  const areMany = !odd && rows >= LEAST_ROWS && far >= MANY_OUTLIERS * rows;
+  const cause = model.bounds
+    ? "They may be of a kind that it never saw, or have columns in other units."
+    : "Check that the columns have the same units.";
+  const say = warning("unlike-training");
+  const strange = say`${count(far)} of ${count(rows)} rows lie far from all that the model was fitted on, and have
+    confidence 0. ${cause}${areMany ? hint : []}`;
+  const unlike = say`The ${count(rows, "row")} ${odd ?? ""} those that the model was fitted on, so their labels may be
+    wrong. Check that the columns have the same units and meaning.${hint}`;
   return [...(far > 0 ? [strange] : []), ...(odd ? [unlike] : [])];
 }
 
@@ -152,10 +153,9 @@ export async function predictSource(
     ...(model.bounds && { levels: levels ? levelsOfLeaves(table, levels, leaves, numbers) : [] }),
     ...(coverage && { coverage: thousandths(coverage.between) }),
   };
-  const mayAlign = !align && !whyNotAlign(model);
   return withWarnings(result, [
     ...messages,
-    ...unlikeWarnings(table.rows, extents ? outliers.length : far, odd, mayAlign),
+    ...unlikeWarnings(model, table.rows, extents ? outliers.length : far, odd, align),
   ]);
 }
 

@@ -28,7 +28,7 @@ export interface Seeds {
 /** Gives the local means around some rows of a cluster: of its own rows, unless it has too few. */
 function localMeansOf({ points, columns, labels, k }: Training): (rows: number[]) => Float32Array {
   const groups = rowsByCluster(labels, k);
-  const means = new LocalMeans(pickPoints(points, columns, groups.flat()), columns);
+  const means = new LocalMeans(pickPoints(points, columns, ([] as number[]).concat(...groups)), columns);
   const starts = [0];
   for (const { length } of groups) starts.push(starts[starts.length - 1] + length);
   return (rows) => {

@@ -13,6 +13,7 @@ const FEW_OUTLIERS = 0.01;
 
 /** The rows that are no outliers, unless a fine cut has a cluster of nothing else. */
 export function usualRows(labels: Labels, outliers: number[]): Uint32Array {
+  if (outliers.length === 0) return rangeGroup(0, labels.length);
   const held = sizesOf(withoutOutliers(labels, outliers));
   const apart = new Set(outliers.filter((row) => held[labels[row]] > 0));
   return rangeGroup(0, labels.length).filter((row) => !apart.has(row));
