@@ -206,6 +206,8 @@ function choose(chosen: File | string, moves = true): void {
 }
 
 byId<HTMLDetailsElement>("settings").open = !narrow.matches;
+// On a narrow screen, one more line above the result would push it out of sight.
+if (narrow.matches) byId("settings").append(byId("predicting"));
 byId("tabs").append(
   radioSwitch("View", ["Result", ...TABS.map(({ label }) => label)], 0, (chosen) => {
     tab = chosen - 1;

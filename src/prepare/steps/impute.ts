@@ -17,6 +17,12 @@ const ROUNDS = 3;
 /** A donor's weight falls with this power of its squared distance. One donor alone would make its takers a cluster. */
 const FALL = 2;
 
+interface Donors {
+  donors: Float64Array;
+  /** Where some are the means of too few rows: what a model stores in their place. */
+  widened?: Float64Array;
+}
+
 /** The nearest donor and its squared distance, over the columns that the row has, in units of `1 / factor`. */
 function nearest(row: Float64Array, donors: Float64Array[], factor: number): [at: number, distance: number] {
   let [best, least] = [0, Number.POSITIVE_INFINITY];
@@ -65,7 +71,7 @@ function nearestRows(
 }
 
 /** k-means that skips gaps, started from rows that lie far apart so that no cluster goes without a donor. */
-function fitDonors(features: Matrix): Float64Array {
+function fitDonors(features: Matrix): Donors {
   const work = features.data.includes(Number.NaN) ? WORK.gappy : WORK.whole;
   const affordable = Math.floor(Math.sqrt((ROWS_PER_DONOR * work) / features.columns));
   const size = Math.min(features.rows, Math.max(LEAST_ROWS, affordable));
@@ -89,13 +95,16 @@ function fitDonors(features: Matrix): Float64Array {
     donors = all.flatMap((group, at) => (group.length > 0 ? [meanOf(group, donors[at])] : []));
     groups = all.filter(({ length }) => length > 0);
   }
-  // A model stores the donors, so none may be a row.
-  donors = donors.map((donor, at) =>
+  const joined = (all: Float64Array[]): Float64Array => {
+    const data = new Float64Array(all.length * features.columns);
+    for (const [at, donor] of all.entries()) data.set(donor, at * features.columns);
+    return data;
+  };
+  if (groups.every(({ length }) => length >= LEAST_AVERAGED)) return { donors: joined(donors) };
+  const widened = donors.map((donor, at) =>
     groups[at].length < LEAST_AVERAGED ? meanOf(nearestRows(donor, rows, middle, factor), middle) : donor,
   );
-  const joined = new Float64Array(donors.length * features.columns);
-  for (const [at, donor] of donors.entries()) joined.set(donor, at * features.columns);
-  return joined;
+  return { donors: joined(donors), widened: joined(widened) };
 }
 
 function fillRow(row: Float64Array, donors: Float64Array[], factor: number): void {
@@ -107,7 +116,7 @@ function fillRow(row: Float64Array, donors: Float64Array[], factor: number): voi
 }
 
 /** `steps` has the values of each flag or scale. A value between them would hide that their gaps are only recorded ones. */
-export const impute: Step<{ donors: Float64Array; steps: { at: number; values: Float64Array }[] }> = {
+export const impute: Step<Donors & { steps: { at: number; values: Float64Array }[] }> = {
   fit(features, { keepsGaps, inliers }) {
     if (!keepsGaps) return null;
     const scales = placesWhere(
@@ -115,7 +124,7 @@ export const impute: Step<{ donors: Float64Array; steps: { at: number; values: F
       ({ type, evidence }) => type === "scale" || (type === "number" && evidence),
     );
     return {
-      donors: fitDonors(inliers ? pickRows(features, inliers) : features),
+      ...fitDonors(inliers ? pickRows(features, inliers) : features),
       steps: Array.from(columnsOf(features, scales, inliers), ([at, values]) => ({
         at,
         values: Float64Array.from(new Set(sortedValues(values))),
