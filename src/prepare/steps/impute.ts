@@ -17,7 +17,7 @@ const ROUNDS = 3;
 /** A donor's weight falls with this power of its squared distance. One donor alone would make its takers a cluster. */
 const FALL = 2;
 
-interface Donors {
+export interface Donors {
   donors: Float64Array;
   /** Where some are the means of too few rows: what a model stores in their place. */
   widened?: Float64Array;
