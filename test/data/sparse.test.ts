@@ -54,7 +54,8 @@ test("its most variable columns are clustered, and every column counts toward a 
     (totals[ROWS / 2 - 1] + totals[ROWS / 2]) / 2,
   );
   expect(notes.join()).toMatch(/2,000 features.*2,000 most variable of the sparse matrix's 30,000/);
-  expect(openRecipe(result.model.recipe)).toEqual(recipe);
+  const stored = recipe.steps.map(({ widened, ...step }) => (widened ? { ...step, donors: widened } : step));
+  expect(openRecipe(result.model.recipe)).toEqual({ ...recipe, steps: stored });
   expect(result.details.table.data[0]).toBeCloseTo(data[0], 3);
 });
 
