@@ -1,6 +1,6 @@
 import { PAPER_SETS } from "../../src/generate/names.ts";
 import { h } from "../../src/report/view/dom.ts";
-import { byId } from "./form.ts";
+import { byId, onPick } from "./form.ts";
 import { setUpPad } from "./pad.ts";
 
 export const FIRST_SET = "blobs";
@@ -15,7 +15,6 @@ const SETS: Record<string, readonly string[]> = {
 /** Wires up the ways to choose data: a built-in set by name, or a file that is opened, dropped or drawn. */
 export function setUpData(onChoose: (source: File | string) => void): void {
   const select = byId<HTMLSelectElement>("set");
-  const picker = byId<HTMLInputElement>("file");
   const own = h("optgroup", { label: "Your data" });
   let ownFile: File;
   const groups = Object.entries(SETS).map(([label, names]) =>
@@ -32,12 +31,7 @@ export function setUpData(onChoose: (source: File | string) => void): void {
     select.value = "";
     onChoose(file);
   };
-  byId("open").onclick = () => picker.click();
-  picker.onchange = () => {
-    take(picker.files?.[0]);
-    // So that choosing the same file again, after an edit, is a change too.
-    picker.value = "";
-  };
+  onPick("open", "file", take);
   setUpPad(take);
 
   addEventListener("dragover", (event) => {

@@ -101,3 +101,14 @@ export function markFields(options: string[]): [label: string, field: HTMLElemen
   }
   return Array.from(found, ([field, label]) => [label, field]);
 }
+
+/** Opens a file picker by a button. */
+export function onPick(buttonId: string, pickerId: string, take: (file: File) => void): void {
+  const picker = byId<HTMLInputElement>(pickerId);
+  byId(buttonId).onclick = () => picker.click();
+  picker.onchange = () => {
+    if (picker.files?.[0]) take(picker.files[0]);
+    // So that choosing the same file again, after an edit, is a change too.
+    picker.value = "";
+  };
+}

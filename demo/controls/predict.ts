@@ -1,15 +1,5 @@
 import { PREDICT } from "../../src/options/table.ts";
-import { addFields, byId } from "./form.ts";
-
-/** Opens a file picker by a button. */
-function onPick(buttonId: string, pickerId: string, take: (file: File) => void): void {
-  const picker = byId<HTMLInputElement>(pickerId);
-  byId(buttonId).onclick = () => picker.click();
-  picker.onchange = () => {
-    if (picker.files?.[0]) take(picker.files[0]);
-    picker.value = "";
-  };
-}
+import { addFields, byId, onPick } from "./form.ts";
 
 /** Wires up the labelling of new rows. `label` is called whenever they, the model or a setting changes. Without a `model`, it is the result's. */
 export function setUpPredict(label: (rows: File, model?: File) => void): void {
