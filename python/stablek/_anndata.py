@@ -43,7 +43,7 @@ def _choose(adata: Any, layer: str | None, use_rep: str | None, use_raw: bool) -
 
 def _own_columns(adata: AnnData, key: str) -> list[str]:
     """What an earlier call left in `obs`."""
-    pattern = rf"{re.escape(key)}(_confidence|_outlier|_level_\d)?"
+    pattern = rf"{re.escape(key)}(_confidence|_level_\d)?"
     return [name for name in adata.obs.columns if re.fullmatch(pattern, str(name))]
 
 

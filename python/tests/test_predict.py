@@ -64,7 +64,9 @@ def test_an_anndata_labels_another_from_the_same_layer(tmp_path):
 def test_a_refit_keeps_the_numbers():
     first, second = cells(70, 60, 50), cells(0, 40, 80, 60)
     stablek.cluster(first, layer="counts", key_added="kind")
+    second.obs["kind_outlier"] = False
     stablek.cluster(second, layer="counts", key_added="kind", match=first)
+    assert "kind_outlier" in second.obs
     assert second.obs["kind"].tolist() == ["1"] * 40 + ["2"] * 80 + ["3"] * 60
     assert second.obs["kind"].cat.categories.tolist() == ["1", "2", "3"]
     assert second.uns["kind"]["changes"]["change"].tolist() == ["vanished", "shrank", "grew", "new"]
