@@ -145,6 +145,7 @@ async function run(moves = true): Promise<void> {
       pages: new Map(),
     };
     for (const button of saveButtons) button.disabled = false;
+    showRemarks(latest.summary.views?.notes);
     showTab();
     if (moves && narrow.matches) document.querySelector("main")?.scrollIntoView();
     return ranOn(latest);
@@ -154,7 +155,7 @@ async function run(moves = true): Promise<void> {
 function showTab(): void {
   const result = latest;
   if (!result) return;
-  showRemarks(result.summary.views?.notes);
+  byId("notes").hidden = false;
   const open = TABS[tab];
   const body = h("div");
   view.replaceChildren(body);
@@ -207,7 +208,7 @@ function choose(chosen: File | string, moves = true): void {
 
 byId<HTMLDetailsElement>("settings").open = !narrow.matches;
 // On a narrow screen, one more line above the result would push it out of sight.
-if (narrow.matches) byId("settings").append(byId("predicting"));
+if (narrow.matches) view.after(byId("predicting"));
 byId("tabs").append(
   radioSwitch("View", ["Result", ...TABS.map(({ label }) => label)], 0, (chosen) => {
     tab = chosen - 1;
@@ -253,7 +254,7 @@ setUpPredict((rows, model) =>
       ...optionsIn(byId("preparing")),
       ...optionsIn(byId("predicting")),
     } as PredictOptions;
-    showRemarks();
+    byId("notes").hidden = true;
     const { showPrediction } = await import("./views/prediction.ts");
     const given = { rows, model: model ?? latest?.result.model, reading };
     await showPrediction(view, given, { align, missing, ...control }, latest ? showTab : undefined);

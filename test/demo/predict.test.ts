@@ -5,7 +5,7 @@ import { kindsOf, onAnotherPlatform } from "../model/cohorts.ts";
 import { save } from "../run/support.ts";
 import { succeed } from "../support/command.ts";
 import { saved, settled } from "./site.ts";
-import { open, openWith } from "./support.ts";
+import { open, openWith, run, site } from "./support.ts";
 
 const csvOf = (rows) => [Object.keys(rows[0]), ...rows.map(Object.values)].join("\n");
 
@@ -46,4 +46,12 @@ test("new rows get the command's labels, from the result's model or from a saved
   await pick(other, "Open a model", model);
   await other.getByText("70 new rows, 10 outliers").waitFor();
   expect(readFileSync(await saved(other, "Download predictions"), "utf8")).toBe(expected);
+});
+
+test("on a phone, Align is no setting of a run", async () => {
+  const page = await open("cpu", site.url, { viewport: { width: 360, height: 700 } });
+  await settled(page);
+  await page.getByText("Labelling new rows").click();
+  await page.getByLabel("Align").check();
+  expect(await run(page)).toBe("done");
 });
