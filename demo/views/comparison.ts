@@ -1,4 +1,5 @@
-import { formatIndex, formatShare } from "../../src/report/format.ts";
+import { formatShare } from "../../src/core/format.ts";
+import { formatIndex } from "../../src/report/format.ts";
 import type { Figure, Page } from "../../src/report/page.ts";
 import { rowTotals } from "../../src/report/run/heading.ts";
 import { scatterFigure } from "../../src/report/run/scatter.ts";

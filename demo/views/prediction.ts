@@ -6,13 +6,13 @@ import {
   readTable,
   type TableOptions,
 } from "../../src/browser.ts";
-import { count } from "../../src/core/format.ts";
+import { count, formatShare } from "../../src/core/format.ts";
 import { inputError, reword } from "../../src/core/messages.ts";
 import { NO_CLUSTER, rowsByCluster, sizesOf, withoutOutliers } from "../../src/core/partition.ts";
 import { meanOf } from "../../src/linalg/statistics.ts";
 import { DOUBTFUL } from "../../src/model/confidence.ts";
 import { modelFromText } from "../../src/model/parse.ts";
-import { formatIndex, formatShare } from "../../src/report/format.ts";
+import { formatIndex } from "../../src/report/format.ts";
 import type { Cell, Page } from "../../src/report/page.ts";
 import { clusterColor } from "../../src/report/plot/palette.ts";
 import { button, h } from "../../src/report/view/dom.ts";

@@ -9,7 +9,7 @@ import { condaInstall, findLavapipe } from "../../bench/lib/peers.mjs";
 import { quietly, root } from "./programs.mjs";
 
 const TOOLS = {
-  python: `python=3.12 pip setuptools numpy pandas scikit-learn scipy tqdm anndata pyarrow psutil pytest ruff mypy
+  python: `python=3.12 pip setuptools numpy pandas scikit-learn scipy tqdm anndata scanpy pyarrow psutil pytest ruff mypy
     pandas-stubs scipy-stubs types-tqdm`,
   r: "r-base r-jsonlite r-processx r-matrix r-survival r-testthat r-lintr r-codetools",
 };

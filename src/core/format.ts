@@ -64,3 +64,39 @@ export function printable(text: string): string {
 export function hex(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
+
+/** A whole number in full, any other to three significant digits, and a dash for none. */
+export function formatNumber(value: number | null | undefined): string {
+  if (value === null || value === undefined || !Number.isFinite(value)) return "–";
+  const size = Math.abs(value);
+  const sign = value < 0 ? "−" : "";
+  if (size >= 1e12 || (size > 0 && size < 1e-4)) return sign + size.toExponential(2);
+  if (Number.isInteger(size) || size >= 1000) return sign + count(Math.round(size));
+  return sign + size.toPrecision(3);
+}
+
+/** A share as a percentage that is 0% or 100% only when the share is. */
+export function formatShare(share: number): string {
+  if (share > 0 && share < 0.01) return "<1%";
+  if (share > 0.99 && share < 1) return ">99%";
+  return `${Math.round(share * 100)}%`;
+}
+
+/** A number to `digits` significant digits, but with all of its whole part. */
+function formatTo(value: number, digits: number): string {
+  const size = Math.abs(value);
+  if (digits <= 3 || !Number.isFinite(value) || (Number.isInteger(size) && size < 1e12))
+    return formatNumber(value);
+  const [whole, fraction] = size
+    .toPrecision(Math.max(digits, size < 1e12 ? Math.ceil(Math.log10(size)) : 0))
+    .split(".");
+  return `${value < 0 ? "−" : ""}${count(Number(whole))}${fraction ? `.${fraction}` : ""}`;
+}
+
+/** Numbers with as many digits as it takes to tell them apart, up to `most`. */
+export function formatApart(values: number[], most = 9): string[] {
+  const distinct = (digits: number): number => new Set(values.map((value) => formatTo(value, digits))).size;
+  let digits = 3;
+  while (distinct(digits) < distinct(most)) digits++;
+  return values.map((value) => formatTo(value, digits));
+}

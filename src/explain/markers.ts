@@ -6,11 +6,13 @@ import { SUM_SCALE, sum } from "../linalg/statistics.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Pool } from "../runtime/pool.ts";
 import { type Compared, compareFeature } from "./compare.ts";
-import { type Labelled, labelledOriginals } from "./originals.ts";
+import { type Labelled, labelledOriginals, measuredOf } from "./originals.ts";
 import { screenFeatures } from "./screen.ts";
 
 /** A cluster lists this many features of highest AUC, and then this many of lowest. */
 const LISTED = { high: 20, low: 5 };
+/** Of a cluster's most telling markers, what it lacks has this share of the places, and any that are left. */
+const LOW_SHARE = 0.4;
 /** From so many rows, ranking a feature repays sending it to a worker. */
 const SHARED_ROWS = 30_000;
 
@@ -54,11 +56,16 @@ function addMarkers(lists: Ranked[][], { name, range, sums, counts, ranks }: Com
 
 /** How many features may be markers, and those in turn. */
 function candidatesOf(table: Table, labels: Labels, k: number): [number, Generator<Labelled>] {
-  const { columns } = table.unreduced ?? table;
-  const hasNone = k < 2 || table.recipe.settings.distance === "precomputed";
+  const measured = measuredOf(table);
+  const { columns } = measured.unreduced ?? measured;
+  const hasNone = k < 2 || (!table.genes && table.recipe.settings.distance === "precomputed");
   const isWide = columns > 2 * k * LISTED.high;
-  const wanted = hasNone ? new Set<number>() : isWide ? screenFeatures(table, labels, k, LISTED) : undefined;
-  return [wanted?.size ?? columns, labelledOriginals(table, labels, k, wanted)];
+  const wanted = hasNone
+    ? new Set<number>()
+    : isWide
+      ? screenFeatures(measured, labels, k, LISTED)
+      : undefined;
+  return [wanted?.size ?? columns, labelledOriginals(measured, labels, k, wanted)];
 }
 
 function listed(lists: Ranked[][]): Marker[][] {
@@ -95,11 +102,17 @@ export async function shareMarkers(
   return listed(lists);
 }
 
-/** Up to `count` of a cluster's markers that tell it apart, high or low, the most telling first. */
+/** How far a marker's AUC lies from saying nothing, up to 0.5. */
+export function strengthOf({ auc }: Marker): number {
+  return Math.round(Math.abs(auc - 0.5) * 1e9) / 1e9;
+}
+
+/** Up to `count` of the markers that tell a cluster apart: what it has, and then what it lacks, each the most telling first. */
 export function mostTelling(markers: Marker[], count: number, least = 0.2): Marker[] {
-  const strength = ({ auc }: Marker): number => Math.round(Math.abs(auc - 0.5) * 1e9) / 1e9;
-  return markers
-    .filter((marker) => strength(marker) >= least)
-    .sort((a, b) => strength(b) - strength(a))
-    .slice(0, count);
+  const telling = markers
+    .filter((own) => strengthOf(own) >= least)
+    .sort((a, b) => strengthOf(b) - strengthOf(a));
+  const [high, low] = [true, false].map((isHigh) => telling.filter(({ auc }) => auc > 0.5 === isHigh));
+  const lacking = low.slice(0, Math.max(Math.floor(LOW_SHARE * count), count - high.length));
+  return [...high.slice(0, count - lacking.length), ...lacking];
 }

@@ -3,13 +3,18 @@ import { columnsOf } from "../core/matrix.ts";
 import { type Labels, sizesOf } from "../core/partition.ts";
 import { encodeColumn, featureNames } from "../prepare/encode.ts";
 import { entriesOf } from "../prepare/sparse/features.ts";
-import type { Table } from "../prepare/table.ts";
+import type { Measured, Table } from "../prepare/table.ts";
 
 /** A feature's name and value per row: a column's own, its step on a scale, or 1 and 0 for a level. A missing one is NaN. */
 export interface Original {
   name: string;
   values: Float64Array;
   isLevel: boolean;
+}
+
+/** The columns that a table's clusters are described by. */
+export function measuredOf(table: Table): Measured {
+  return table.genes ?? table;
 }
 
 function multiply(values: Float64Array, factors: Float64Array, products: Float64Array): Float64Array {
@@ -21,7 +26,10 @@ function multiply(values: Float64Array, factors: Float64Array, products: Float64
  * Each feature in turn, or those at `wanted`. Its `values` last until the next is asked for. Where it has `rows`, they are
  * of those alone, and the others are 0. Counts that were normalised stay so, or a cluster of deep rows would be high in everything.
  */
-function* storedOriginals(table: Table, wanted?: Set<number>): Generator<Original & { rows?: Uint32Array }> {
+function* storedOriginals(
+  table: Measured,
+  wanted?: Set<number>,
+): Generator<Original & { rows?: Uint32Array }> {
   const matrix = table.unreduced ?? table;
   const room = new Float64Array(table.rows);
   if (!table.originals) {
@@ -53,7 +61,7 @@ function* storedOriginals(table: Table, wanted?: Set<number>): Generator<Origina
 }
 
 /** The same, with a value for every row. */
-export function* originalsOf(table: Table, wanted?: Set<number>): Generator<Original> {
+export function* originalsOf(table: Measured, wanted?: Set<number>): Generator<Original> {
   for (const { rows, ...original } of storedOriginals(table, wanted)) {
     const values = rows ? new Float64Array(table.rows) : original.values;
     for (let at = 0; rows && at < rows.length; at++) values[rows[at]] = original.values[at];
@@ -81,7 +89,7 @@ function pickOwn(labels: Labels, rows: Uint32Array, own: Labels, zeros: Float64A
 
 /** The features, for comparing `k` clusters. */
 export function* labelledOriginals(
-  table: Table,
+  table: Measured,
   labels: Labels,
   k: number,
   wanted?: Set<number>,

@@ -4,7 +4,7 @@
 import { type Labels, sizesOf } from "../core/partition.ts";
 import { sortedValues } from "../linalg/statistics.ts";
 import type { SparseFeatures } from "../prepare/sparse/features.ts";
-import type { Table } from "../prepare/table.ts";
+import type { Measured } from "../prepare/table.ts";
 import { originalsOf } from "./originals.ts";
 
 /** More bins give closer bounds, but each costs as much as a row does for every cluster. */
@@ -85,7 +85,7 @@ function addBounds(counts: Uint32Array, bins: number, bounds: { lows: number[]; 
 
 /** The features that may be among a cluster's `high` of highest AUC or `low` of lowest. */
 export function screenFeatures(
-  table: Table,
+  table: Measured,
   labels: Labels,
   k: number,
   { high, low }: { high: number; low: number },

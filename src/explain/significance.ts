@@ -77,3 +77,11 @@ export function adjust(values: (number | null)[]): (number | null)[] {
   }
   return adjusted;
 }
+
+export const TEST_NAMES = {
+  "chi-squared": "chi-squared",
+  fisher: "Fisher's exact",
+  "monte-carlo": "simulated Fisher's",
+  "kruskal-wallis": "Kruskal–Wallis",
+  "log-rank": "log-rank",
+};

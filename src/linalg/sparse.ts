@@ -128,11 +128,15 @@ export function sumBand(band: SparseRows, { total, logs }: Scaling): Summed {
   return { sums, isPlain: arePlain(band.values) };
 }
 
-/** From rows to their scores: under 65,536 columns, the *features*, are scaled, perhaps brought to length 1, and multiplied. */
-export interface Reduction extends Scaling {
+/** Under 65,536 of the columns, the *features*. */
+export interface Picking extends Pick<Scaling, "total"> {
   /** Per column, its feature or −1, and whether it counts toward a row's total. */
   featureOf: Int32Array;
   isCounted: Uint8Array;
+}
+
+/** From rows to their scores: the features are scaled, perhaps brought to length 1, and multiplied. */
+export interface Reduction extends Scaling, Picking {
   isAngular: boolean;
   /** Per feature, as many weights as there are scores at the `origin`: a multiple of eight. */
   weights: Float64Array;
@@ -156,7 +160,7 @@ type Picked = SparseRows & { placeOf: Int32Array };
 function pickFeatures(
   { starts, columnOf, values }: SparseRows,
   row: number,
-  { featureOf, isCounted }: Reduction,
+  { featureOf, isCounted }: Picking,
   picked: Picked,
 ): number {
   const { columnOf: features, values: kept, placeOf } = picked;
@@ -187,7 +191,19 @@ function pickFeatures(
   return total;
 }
 
-function byColumns({ starts, columnOf, values, columns }: SparseRows, first: number): ColumnBand {
+/** So many `columns` of a band, and what each row is to be scaled by. */
+export function pickBand(band: SparseRows, picking: Picking, columns: number): [SparseRows, Float64Array] {
+  const [{ total }, { length }] = [picking, band.values];
+  const [starts, columnOf] = [new Uint32Array(band.starts.length), new Uint16Array(length)];
+  const values = band.values instanceof Float32Array ? new Float32Array(length) : new Float64Array(length);
+  const picked = { starts, columnOf, values, columns, placeOf: new Int32Array(columns).fill(-1) };
+  const totals = new Float64Array(starts.length - 1).map((_, row) =>
+    pickFeatures(band, row, picking, picked),
+  );
+  return [picked, totals.map((own) => (total > 0 && own > 0 ? total / own : 1))];
+}
+
+export function byColumns({ starts, columnOf, values, columns }: SparseRows, first: number): ColumnBand {
   const length = starts[starts.length - 1];
   const firsts = new Uint32Array(columns + 1);
   for (let at = 0; at < length; at++) firsts[columnOf[at] + 1]++;
@@ -216,26 +232,21 @@ const weightsOf = perBatch(({ weights }: Reduction): [Wasm<Exports>, number] => 
 
 /** The task that places a band's rows. None of its values is negative or missing. */
 export function reduceBand(band: SparseRows & { first: number }, reduction: Reduction): Reduced {
-  const { total, logs, isAngular, origin } = reduction;
+  const { logs, isAngular, origin } = reduction;
   const [width, [wasm, weights]] = [origin.length, weightsOf(reduction)];
-  const [columns, { length }] = [reduction.weights.length / width, band.values];
-  const [starts, columnOf] = [new Uint32Array(band.starts.length), new Uint16Array(length)];
-  const values = band.values instanceof Float32Array ? new Float32Array(length) : new Float64Array(length);
-  const picked = { starts, columnOf, values, columns, placeOf: new Int32Array(columns).fill(-1) };
-  const totals = new Float64Array(starts.length - 1).map((_, row) =>
-    pickFeatures(band, row, reduction, picked),
-  );
-  const factors = totals.map((own) => (total > 0 && own > 0 ? total / own : 1));
+  const columns = reduction.weights.length / width;
+  const [picked, factors] = pickBand(band, reduction, columns);
+  const { starts, columnOf, values } = picked;
   const empty: number[] = [];
   const scores = wasm.scope(() => {
-    const [places, room, out] = [4 * columns, 8 * columns, 8 * width * totals.length].map((bytes) =>
+    const [places, room, out] = [4 * columns, 8 * columns, 8 * width * factors.length].map((bytes) =>
       wasm.reserve(bytes),
     );
     const [features, all] = [
       wasm.view(Uint32Array, places, columns),
-      wasm.view(Float64Array, out, width * totals.length),
+      wasm.view(Float64Array, out, width * factors.length),
     ];
-    for (let row = 0; row < totals.length; row++) {
+    for (let row = 0; row < factors.length; row++) {
       const own = wasm.view(Float64Array, room, starts[row + 1] - starts[row]);
       if (own.length === 0) empty.push(band.first + row);
       scaleRow(values, starts[row], factors[row], logs, own);

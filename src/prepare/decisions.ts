@@ -13,6 +13,8 @@ export interface PreparationStep {
   automatic: boolean;
   /** The columns that it concerns, if only some. */
   columns?: string[];
+  /** The layer that it concerns, from 1, if only one. */
+  layer?: number;
 }
 
 /** `what` was done, in words, where stablek decided on it. */

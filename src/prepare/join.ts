@@ -61,13 +61,14 @@ function pickCells(column: FrameColumn, rows: number[]): FrameColumn {
 /** A later table's column, under a name that no earlier table has: `TP53.1` in the second. */
 function renamed(frame: Frame, taken: Set<string>, layer: number): Frame {
   const rename = (name: string): string => (taken.has(name) ? `${name}.${layer}` : name);
-  const { columns, sparse } = frame;
+  const { columns, sparse, variable } = frame;
   return {
     ...frame,
     columns: columns.map((column) =>
       taken.has(column.name) ? { ...column, name: rename(column.name), repeats: column.name } : column,
     ),
     sparse: sparse && { ...sparse, names: sparse.names.map(rename) },
+    variable: variable && new Set([...variable].map(rename)),
   };
 }
 

@@ -139,7 +139,11 @@ function fitLayers(
     const [first, last] = [features.variables[0].column, features.variables[features.columns - 1].column];
     const where = `in layer ${at + 1} (${quote(first)} to ${quote(last)})`;
     fitting.decisions.push(
-      ...own.decisions.map((decision) => ({ ...decision, reason: `${decision.reason} ${where}` })),
+      ...own.decisions.map((decision) => ({
+        ...decision,
+        reason: `${decision.reason} ${where}`,
+        layer: at + 1,
+      })),
     );
     fitting.messages.push(...own.messages);
   }

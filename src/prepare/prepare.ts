@@ -20,6 +20,7 @@ import { fitRecipe, repeatRecipe } from "./recipe.ts";
 import { assignRoles, type Roles } from "./roles.ts";
 import type { Densified } from "./sparse/densify.ts";
 import { planReduction } from "./sparse/reduction.ts";
+import { withoutSymbols } from "./symbols.ts";
 import type { PrepareOptions, Source, Table } from "./table.ts";
 
 const READINGS = { "%": "percentages as shares (5% is 0.05)", [DURATION]: "durations as seconds" };
@@ -52,7 +53,8 @@ function chooseInputs(
 }
 
 /** Applies the options that name columns, and the rule for missing cells. */
-export function choose(source: Source, options: PrepareOptions): Chosen {
+export function choose(source: Source, given: PrepareOptions): Chosen {
+  const options = withoutSymbols(given, source.frame);
   if (source.frame.rows > LIMITS.rows) throw tooManyRows();
   const frame = joinFrames(source, options);
   const roles = assignRoles(frame, source.annotations, options);

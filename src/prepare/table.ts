@@ -59,6 +59,8 @@ export interface Table extends Matrix {
   reduction?: Banded<Reduction>;
   /** The features of such a matrix. They stand in for `originals` and for the `data` of `unreduced`, which is empty. */
   sparse?: SparseFeatures;
+  /** Where an embedding or some genes are clustered: the genes that describe the clusters in place of the features. */
+  genes?: Measured & { normalised: boolean };
   /** The batches whose differences are yet to be removed, which takes a back end. */
   batches?: Batches;
   /** For features that came without their recipe: whether it compared rows by their angle. */
@@ -93,6 +95,12 @@ export interface Table extends Matrix {
   /** What was read and what was left out, and what is doubtful. */
   messages: Message[];
 }
+
+/** The values of a table that markers are found in. */
+export type Measured = Pick<
+  Table,
+  "data" | "rows" | "columns" | "features" | "unreduced" | "originals" | "sparse"
+>;
 
 /** What was read, before any of it is prepared. It is plain data, and preparation never changes it. */
 export interface Source {

@@ -56,6 +56,11 @@ export interface Frame {
   gaps: Gap[];
   /** More columns, which stay sparse until some are chosen. */
   sparse?: Sparse;
+  /** Of an AnnData: its columns' symbols where those are not their names, and the names of the highly variable ones. */
+  symbols?: Map<string, string>;
+  variable?: Set<string>;
+  /** Where the columns are an embedding: the matrix of genes behind it. */
+  genes?: Frame;
   /** Where the format has items as columns: the fields that describe them. */
   itemFields?: ItemField[];
   /** Per row, where it is in the file: the number of its line, or the name of its column. */

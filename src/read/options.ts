@@ -46,3 +46,9 @@ export function asideNames({
 }: Omit<FeatureOptions, "truth">): string[] {
   return [...exclude, ...describe, ...survival];
 }
+
+/** Every column that an option other than `columns` names. */
+export function namedColumns(options: ReadOptions): string[] {
+  const { logColumns = [], weights = {} } = options;
+  return [...labelNames(options), ...asideNames(options), ...logColumns, ...Object.keys(weights)];
+}

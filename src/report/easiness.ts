@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
-import { shortenApart } from "../core/format.ts";
+import { formatNumber, shortenApart } from "../core/format.ts";
 import type { ClassifierName, Easiness, ValidateResult } from "../easiness/result.ts";
 import { type Origin, repeatBlock } from "./command.ts";
-import { formatIndex, formatNumber, percent } from "./format.ts";
+import { formatIndex, percent } from "./format.ts";
 import type { DataTable, Figure, Page, Section } from "./page.ts";
 import { clusterColor, PAPER } from "./plot/palette.ts";
 

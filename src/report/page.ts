@@ -33,6 +33,8 @@ export interface DataTable {
   caption?: string;
   /** Whether it shares a row where there is room. */
   narrow?: boolean;
+  /** Whether its cells are sentences, which take the whole width and wrap. */
+  prose?: boolean;
   header: string[];
   rows: Cell[][];
 }

@@ -3,7 +3,7 @@
 import type { Backend } from "../backend/backend.ts";
 import { count } from "../core/format.ts";
 import { LIMITS } from "../core/limits.ts";
-import type { Message } from "../core/messages.ts";
+import type { Message, Wording } from "../core/messages.ts";
 import { phrase, warning, withWarnings } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 import type { Label } from "../core/partition.ts";
@@ -24,10 +24,11 @@ import { planDetails } from "./details.ts";
 import type { Found, Method } from "./found.ts";
 import type { Job } from "./job.ts";
 import { describeLevels, listLevels } from "./levels.ts";
+import { methodsOf } from "./methods.ts";
 import type { ClusterOptions } from "./options.ts";
 import { outliersWarning } from "./outliers.ts";
 import { describeClusters } from "./profiles.ts";
-import { type Clustering, type ClusterResult, hideModel, type LevelDetails } from "./result.ts";
+import { type Clustering, hideModel, type LevelDetails, type Unworded } from "./result.ts";
 import { verdictOf } from "./verdict.ts";
 import { consensusOf } from "./voters.ts";
 
@@ -76,7 +77,7 @@ export async function describe(
   found: Found,
   given: ClusterOptions,
   step: Step,
-  { explains, earlier }: { explains: boolean; earlier?: Earlier },
+  { explains, earlier, wording }: { explains: boolean; earlier?: Earlier; wording?: Wording },
 ): Promise<Clustering> {
   const { backend } = method;
   const { table, settings, data, conditioning } = job;
@@ -92,17 +93,15 @@ export async function describe(
     earlier && (await import("./changes.ts")).matchClusters(perInputRow(table, usual), answer.sizes, earlier);
   const model = (): Model | null =>
     data.columns > 0 ? makeModel(classifier(), table, labelling, matched) : null;
-  const markers = once(() => shared || findMarkers(table, usual, k));
   const makeDetails = planDetails(job, found);
   const describedLevels = once((): LevelDetails[] => {
-    const profiles = clusters.map((profile, at) => ({ ...profile, markers: markers()[at] }));
-    const known = { labels: answer.labels, clusters: profiles, associations: details().associations };
+    const known = { labels: answer.labels, clusters, associations: details().associations };
     const context = { outliers, unit: conditioning.factor, seed: settings.seed, known };
     return describeLevels(table, levels, context);
   });
   const details = once(() => ({
     ...makeDetails(),
-    markers: markers(),
+    markers,
     consensus: matrix,
     get levels() {
       return describedLevels();
@@ -118,12 +117,15 @@ export async function describe(
       await import("./bootstrap.ts")
     ).bootstrap(method, job, found, step.part(settings.validate ? validated : 0, 1, "bootstrap")));
   const profiling = step.part(1, 1, "profiles");
-  const shared = explains && (await method.markersOf?.(table, usual, k, profiling));
-  const clusters = describeClusters(table, answer, outliers, conditioning.factor).map((profile, at) => ({
-    ...profile,
-    markers: explains ? markers()[at] : [],
-    ...(jaccards && { jaccard: jaccards[at] }),
-  }));
+  const markers = explains
+    ? await (method.markersOf ?? findMarkers)(table, usual, k, profiling)
+    : answer.sizes.map(() => []);
+  const clusters = describeClusters(table, answer, outliers, conditioning.factor, markers).map(
+    (profile, at) => ({
+      ...profile,
+      ...(jaccards && { jaccard: jaccards[at] }),
+    }),
+  );
   const isAnnotated = explains && (table.others.length > 0 || table.truth);
   const used = Object.keys(METHOD).map((name) => [name, Reflect.get(settings, name) ?? null]);
   const result = {
@@ -155,8 +157,9 @@ export async function describe(
       ...pick(settings, { ...LEVELS, bootstrap: CLUSTER.bootstrap }),
       ...table.recipe.settings,
     },
-  } satisfies Omit<ClusterResult, "warnings" | "verdict">;
-  const judged = withGiven({ verdict: verdictOf(result, choice.separation), ...result }, table.given, given);
+  } satisfies Unworded;
+  const words = { verdict: verdictOf(result, choice.separation, wording), methods: methodsOf(result, table) };
+  const judged = withGiven({ ...words, ...result }, table.given, given);
   const extras = { details: { get: details }, model: { get: once(model), enumerable: true } };
   const messages = [...warningsOf(backend, job, found), ...(earlier?.messages ?? [])];
   const described = Object.defineProperties(withWarnings(judged, messages), extras) as Clustering;

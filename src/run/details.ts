@@ -4,7 +4,7 @@ import { labelsOfRows, type Partitions, pickLabels, rangeGroup, withoutOutliers 
 import type { Tree } from "../core/tree.ts";
 import { annotationsOf, survivalOf } from "../explain/annotations.ts";
 import { type Association, associate } from "../explain/associations.ts";
-import { pickSparseRows } from "../prepare/sparse/features.ts";
+import { pickGeneRows, pickSparseRows } from "../prepare/sparse/features.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Column } from "../read/values.ts";
 import { keep, keepRows } from "../read/values.ts";
@@ -38,7 +38,7 @@ function heatMapOf(pooled: Tree, members: Partitions): () => HeatMap {
 
 /** Some rows of a table, as if the others had been dropped. */
 export function pickTableRows(table: Table, rows: Uint32Array): Table {
-  const { kept, truth, originals, others, unreduced, sparse } = table;
+  const { kept, truth, originals, others, unreduced, sparse, genes } = table;
   const placeOf = table.outliers.length > 0 ? new Map(Array.from(rows, (row, at) => [row, at])) : null;
   const pick = (column: Column): Column => keepRows(column, rows);
   const picked = new Map<Float64Array, Float64Array>();
@@ -58,6 +58,7 @@ export function pickTableRows(table: Table, rows: Uint32Array): Table {
     truth: truth && keep(truth, rows),
     unreduced: unreduced && { ...unreduced, ...(sparse ? { rows: rows.length } : pickRows(unreduced, rows)) },
     ...(sparse && { sparse: pickSparseRows(sparse, rows) }),
+    ...(genes && { genes: pickGeneRows(genes, rows) }),
     originals:
       originals?.map((own) => ({
         ...pick(own),

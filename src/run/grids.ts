@@ -59,17 +59,19 @@ export function clustersGrid({ clusters, names }: ClusterResult): Grid {
   const header = [
     ...["cluster", "size", "confidence", "typical_rows", ...(names ? ["typical_names"] : [])],
     ...(hasJaccard === undefined ? [] : ["jaccard"]),
+    "description",
     ...categories.flatMap((name) => [`commonest_${name}`, `share_${name}`]),
     ...[...numeric, ...Object.keys(days)].map((name) => `mean_${name}`),
   ];
   const lines = clusters.map(
-    ({ size, confidence, typicalRows, jaccard, commonest, means, dates = {} }, cluster) => [
+    ({ size, confidence, typicalRows, jaccard, description, commonest, means, dates = {} }, cluster) => [
       cluster,
       size,
       confidence,
       typicalRows.map((row) => row + 1).join("; "),
       ...(names ? [typicalRows.map((row) => names[row]).join("; ")] : []),
       ...(jaccard === undefined ? [] : [jaccard]),
+      description,
       ...categories.flatMap((name) => [commonest[name]?.value, commonest[name]?.share]),
       ...numeric.map((name) => tidy(means[name])),
       ...Object.values(dates),

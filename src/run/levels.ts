@@ -43,10 +43,9 @@ export function describeLevels(
     if (labels === known?.labels) return { ...level, ...known };
     const cut = { labels: withoutOutliers(labels, outliers), k: level.k };
     const markers = findMarkers(table, cut.labels, cut.k);
-    const profiles = describeClusters(table, answer, outliers, unit);
     return {
       ...level,
-      clusters: profiles.map((profile, at) => ({ ...profile, markers: markers[at] })),
+      clusters: describeClusters(table, answer, outliers, unit, markers),
       associations: associate(annotations, cut, [], seed),
     };
   });

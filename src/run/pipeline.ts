@@ -3,10 +3,11 @@
 import type { Workload } from "../backend/cost.ts";
 import { finishTable, surveySparse } from "../backend/finish.ts";
 import { openBackend } from "../backend/select.ts";
-import { isWarning } from "../core/messages.ts";
+import { isWarning, type Wording } from "../core/messages.ts";
 import { Step } from "../core/progress.ts";
 import type { TableSource } from "../core/source.ts";
 import { readSource } from "../prepare/read-table.ts";
+import { withSymbols } from "../prepare/symbols.ts";
 import type { Rows, Source, Table } from "../prepare/table.ts";
 import { prepare, type ToTableOptions, toSource } from "../prepare/to-table.ts";
 import type { TableOptions } from "../read/options.ts";
@@ -48,6 +49,15 @@ async function openMethod(workload: Workload, settings: RunSettings): Promise<Me
   return { backend, run: (job, step) => runPaper(backend, job, step) };
 }
 
+/** The table as its clusters are described: by genes where it has only some or none, and by their symbols. */
+async function toDescribe(table: Table, source?: Source): Promise<Table> {
+  if (!source || source.joined.length > 0) return table;
+  const { frame } = source;
+  const genes = table.preparation.some(({ step }) => step === "highlyVariable") ? frame : frame.genes;
+  const shown = withSymbols(table, frame);
+  return genes ? (await import("../prepare/genes.ts")).withGenes(shown, genes) : shown;
+}
+
 interface Watchers {
   /** Is shown the table before the wait, when what is said of it is worth most, and again if it is then prepared in another way. */
   onTable?(table: Table): void;
@@ -55,12 +65,14 @@ interface Watchers {
   onFound?(job: Job, found: Found): void;
   /** A caller that wants no markers or associations turns this off. */
   explains?: boolean;
+  /** How the verdict names an option, if not as a flag. */
+  wording?: Wording;
 }
 
 export async function runPipeline(
   input: RunInput,
   options: ClusterOptions,
-  { onTable, onFound, explains = true }: Watchers = {},
+  { onTable, onFound, explains = true, wording }: Watchers = {},
 ): Promise<Clustering> {
   const { method, fromLabels } = checkClusterOptions(options);
   options.signal?.throwIfAborted();
@@ -87,16 +99,17 @@ export async function runPipeline(
     const [reducing, clustering, describing] = runStages(step, workload, asked);
     const first = planJob(await finishTable(backend, read, reducing), asked, options);
     const run = { job: first, found: await opened.run(first, clustering) };
-    const { job, found } = await tryRivals(
+    const { job: last, found } = await tryRivals(
       opened,
       run,
       (kind) => tableOf({ method, defers: true, kind }),
       options,
       step.silent(),
     );
-    if (job !== first) onTable?.(job.table);
+    const job = explains ? { ...last, table: await toDescribe(last.table, source) } : last;
+    if (job.table !== first.table) onTable?.(job.table);
     onFound?.(job, found);
-    return await describe(opened, job, found, options, describing, { explains, earlier });
+    return await describe(opened, job, found, options, describing, { explains, earlier, wording });
   } finally {
     await backend.dispose();
   }
@@ -109,7 +122,7 @@ export async function findTable(
   holds: (table: Table) => boolean,
 ): Promise<Table | null> {
   const { method, fromLabels } = checkClusterOptions(options);
-  const { tableOf } = await openInput({ rows }, options, method);
+  const { source, tableOf } = await openInput({ rows }, options, method);
   const read = tableOf({ fromLabels, method, defers: true });
   const asked = checkJob(read, options);
   const backend = await openBackend(workloadOf(read, asked), asked);
@@ -120,7 +133,7 @@ export async function findTable(
         kind ? tableOf({ method, defers: true, kind }) : read,
         new Step(options, "components"),
       );
-      if (holds(table)) return table;
+      if (holds(table)) return toDescribe(table, source);
     }
     return null;
   } finally {

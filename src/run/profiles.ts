@@ -1,5 +1,7 @@
 import type { Matrix } from "../core/matrix.ts";
 import { areNames } from "../explain/annotations.ts";
+import { describeInWords } from "../explain/descriptions.ts";
+import type { Marker } from "../explain/markers.ts";
 import { SUM_SCALE, sum, thousandths } from "../linalg/statistics.ts";
 import type { Answer } from "../model/confidence.ts";
 import { type SparseFeatures, sumsByGroup } from "../prepare/sparse/features.ts";
@@ -101,13 +103,14 @@ function typicalRows(
   return best.map((kept) => kept.map(({ row }) => table.kept?.[row] ?? row));
 }
 
-/** Says who each cluster is. `outliers` count only toward its size and confidence. `unit` brings distances near 1. */
+/** Says who each cluster is, given its `markers`. `outliers` count only toward its size and confidence. `unit` brings distances near 1. */
 export function describeClusters(
   table: Table,
   all: Answer,
   outliers: number[],
   unit: number,
-): Omit<ClusterProfile, "markers">[] {
+  markers: Marker[][],
+): ClusterProfile[] {
   // The outliers are set apart as one more cluster, which is not described.
   const answer = { ...all, labels: all.labels.slice(), sizes: [...all.sizes, outliers.length] };
   for (const row of outliers) {
@@ -136,7 +139,9 @@ export function describeClusters(
     .map((column) => [column.name, commonestValues(column, answer)] as const);
   const confidence = columnMeans(all.confidence, all).map((mean) => thousandths(mean ?? 0));
   const typical = typicalRows(table, answer, centres, [...confidence, 1], unit);
+  const descriptions = describeInWords(table, markers);
   return all.sizes.map((size, cluster) => ({
+    description: descriptions[cluster],
     size,
     confidence: confidence[cluster],
     means: Object.fromEntries([
@@ -152,5 +157,6 @@ export function describeClusters(
       commonest.flatMap(([name, values]) => (values[cluster] ? [[name, values[cluster]]] : [])),
     ),
     typicalRows: typical[cluster],
+    markers: markers[cluster],
   }));
 }

@@ -29,7 +29,15 @@ export function renumber<Given extends Result>(given: Given, numbers: (number | 
   const arrange = <Item>(items: Item[], empty: Item): Item[] =>
     clusterOf.map((cluster) => items[cluster] ?? empty);
   const labels = result.labels.map((label) => (label === null ? null : numberOf[label]));
-  const none = { size: 0, confidence: 0, means: {}, commonest: {}, typicalRows: [], markers: [] };
+  const none = {
+    description: "",
+    size: 0,
+    confidence: 0,
+    means: {},
+    commonest: {},
+    typicalRows: [],
+    markers: [],
+  };
   const clusters = arrange(result.clusters, none);
   const arrangeAll = (all: Association[]): Association[] =>
     all.map((own) =>

@@ -19,6 +19,8 @@ import type { ConsensusMatrix } from "./pooled.ts";
 
 /** Who a cluster is. */
 export interface ClusterProfile {
+  /** What sets it apart, in a sentence. */
+  description: string;
   size: number;
   /** The mean of its rows' confidence. */
   confidence: number;
@@ -62,6 +64,8 @@ export interface UsedOptions extends TableSettings, Omit<Settings<typeof METHOD>
 export interface ClusterResult extends Warned, Repeatable {
   /** The answer and how far to trust it, in one sentence. */
   verdict: string;
+  /** What this run did, as a paragraph for a paper, with the papers to cite. */
+  methods: string;
   formatVersion: 1;
   /** The clusters returned; 1 means no cluster structure. */
   k: number;
@@ -100,6 +104,9 @@ export interface ClusterResult extends Warned, Repeatable {
   /** Every setting that shapes the result, as used. */
   options: UsedOptions;
 }
+
+/** A result before it is put in words. */
+export type Unworded = Omit<ClusterResult, "warnings" | "verdict" | "methods">;
 
 /** What `cluster` gives. The two extras are made when first read, and `JSON.stringify` leaves them out. */
 export interface Clustering extends ClusterResult {

@@ -1,15 +1,15 @@
 // The answer and how far to trust it, in the one sentence that the terminal and the report both give.
 
 import { count, listNames, listWords, quote } from "../core/format.ts";
+import type { Wording } from "../core/messages.ts";
 import type { Association } from "../explain/associations.ts";
 import { entropy, sum } from "../linalg/statistics.ts";
 import { DOUBTFUL } from "../model/confidence.ts";
+import { option } from "../options/table.ts";
 import { leftOut } from "../prepare/decisions.ts";
 import { namesBatch } from "../read/keys.ts";
 import type { Separation } from "../selection/choice.ts";
-import type { ClusterResult } from "./result.ts";
-
-type Judged = Omit<ClusterResult, "warnings" | "verdict">;
+import type { Unworded } from "./result.ts";
 
 /** The least agreement between runs, and the greatest share of doubtful rows, for each word. */
 const CLEAR = { agreement: 0.9, doubtful: 0.05 };
@@ -25,7 +25,7 @@ const FOLLOWS = { ofLevels: 0.4, ofClusters: 0.6, chance: 0.01 };
 /** Of more values of k than this, the rest are counted. */
 const NAMED = 6;
 
-function trust(result: Judged, rows: number, separation?: Separation): string {
+function trust(result: Unworded, rows: number, separation?: Separation): string {
   const { k, clusters, confidence, outliers = [], stability, structure, options } = result;
   if (structure?.found === false)
     return `${k} slices of what looks like one population, so do not rely on them`;
@@ -74,7 +74,7 @@ function listKs(ks: number[]): string {
 }
 
 /** The default method says what its clusters' `separation` is. Without that, they are judged by their stability. */
-export function verdictOf(result: Judged, separation?: Separation): string {
+export function verdictOf(result: Unworded, separation?: Separation, wording?: Wording): string {
   // The first release's results have no preparation and no associations.
   const { k, clusters, structure, levels, stability, options, preparation = [], associations = [] } = result;
   const rows = clusters.reduce((sum, { size }) => sum + size, 0);
@@ -107,8 +107,9 @@ export function verdictOf(result: Judged, separation?: Separation): string {
   );
   if (followed) {
     const name = quote(followed.name);
+    const remedy = wording?.(option("batch", followed.name)) ?? `--batch ${name}`;
     clauses.push(
-      `they follow ${name}, and if its differences are technical, the option --batch ${name} removes them`,
+      `they follow ${name}, and if its differences are technical, the option ${remedy} removes them`,
     );
   }
   return `${clauses.join("; ")}.`;

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import { expect, test } from "vitest";
+import { formatNumber, formatShare } from "../../src/core/format.ts";
 import { numberBySize, sizesOf, UNSEEN } from "../../src/core/partition.ts";
 import { Random } from "../../src/core/random.ts";
 import { readTable } from "../../src/prepare/read-table.ts";
 import { toTable } from "../../src/prepare/to-table.ts";
-import { formatNumber, formatShare } from "../../src/report/format.ts";
 import { heatMapConsensus } from "../../src/report/run/consensus.ts";
 import { runSections } from "../../src/report/run/sections.ts";
 import { flowsBetween, lineageColors } from "../../src/report/summary/lineage.ts";

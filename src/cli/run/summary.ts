@@ -1,13 +1,13 @@
 import { count, shortenApart } from "../../core/format.ts";
 import { sizesOf } from "../../core/partition.ts";
 import { byStrength } from "../../explain/associations.ts";
-import { mostTelling } from "../../explain/markers.ts";
-import { formatChance, formatChange, formatMembers, formatNumber } from "../../report/format.ts";
+import { formatChance, formatChange, formatMembers } from "../../report/format.ts";
 import type { ClusterProfile, ClusterResult } from "../../run/result.ts";
 import { textTable } from "../text-table.ts";
 
 const BAR = 30;
-const MARKERS = 3;
+/** The characters in a line of a description. */
+const WIDTH = 88;
 const ASSOCIATIONS = 6;
 /** The chart shows at most this many values of k: the lowest, and those that matter. */
 const CHART_LINES = 24;
@@ -92,33 +92,18 @@ function changeLines({ changes = [] }: ClusterResult): string[] {
   return changes.length > 0 ? [...textTable([header, ...lines], (at) => at < 3), ...rest] : [];
 }
 
-function markerLines({ clusters, options }: ClusterResult): string[] {
-  const [first] = listed(clusters);
-  const all = first.map(([, { markers }]) => mostTelling(markers, MARKERS));
-  if (all.flat().length === 0) return [];
-  const shown = shortenApart(
-    all.flat().map(({ name }) => name),
-    24,
+/** `text` in lines that end between words. */
+function wrap(text: string): string[] {
+  return text.match(new RegExp(`\\S.{0,${WIDTH - 1}}(?=\\s|$)|\\S+`, "gs")) ?? [];
+}
+
+function descriptionLines({ k, clusters, options }: ClusterResult): string[] {
+  if (k === 1 || clusters.every(({ markers }) => markers.length === 0)) return [];
+  const lines = listed(clusters)[0].flatMap(([cluster, { description }]) =>
+    wrap(description).map((line, at) => [at === 0 ? String(cluster) : "", line]),
   );
-  const lines = all.map((markers, at) => [
-    String(first[at][0]),
-    markers
-      .map(
-        ({ name, auc, difference }) =>
-          `${shown(name)} ${difference > 0 ? "+" : ""}${formatNumber(difference)} (${auc.toFixed(2)})`,
-      )
-      .join(", ") || "none stands out",
-  ]);
-  return textTable(
-    [
-      [
-        "cluster",
-        `markers: ${options.normalise === "total" ? "normalised " : ""}difference from the other rows (AUC)`,
-      ],
-      ...lines,
-    ],
-    (at) => at === 0,
-  );
+  const header = `what sets it apart: its ${options.normalise === "total" ? "normalised " : ""}mean against the other rows'`;
+  return textTable([["cluster", header], ...lines], (at) => at === 0);
 }
 
 function associationLines({ associations }: ClusterResult): string[] {
@@ -195,7 +180,7 @@ export async function summarise(result: ClusterResult): Promise<string> {
     levelLines(result),
     clusterLines(result),
     changeLines(result),
-    markerLines(result),
+    descriptionLines(result),
     associationLines(result),
     chartLines(result),
     [runnerUpLine(result), ...accuracyLines(result), backendLine(result)],

@@ -4,18 +4,19 @@
 
 import { count } from "../../core/format.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { inputError, note } from "../../core/messages.ts";
+import { inputError, type Message, note } from "../../core/messages.ts";
 import { rangeGroup } from "../../core/partition.ts";
 import { Random } from "../../core/random.ts";
 import type { SparseRows } from "../../linalg/sparse.ts";
 import { option } from "../../options/table.ts";
 import { allocateColumns, type Frame, type FrameColumn, makeNamesUnique } from "../../read/frame.ts";
 import { NameIndex } from "../../read/names.ts";
-import { asideNames } from "../../read/options.ts";
+import { asideNames, namedColumns } from "../../read/options.ts";
 import { checkCells, MOST_CELLS } from "../../read/size.ts";
 import type { Sparse } from "../../read/sparse.ts";
 import { isNumeric, survey } from "../../read/values.ts";
 import { telling } from "../decisions.ts";
+import { withMethod } from "../inputs.ts";
 import { WIDE } from "../kind.ts";
 import { type PrepareOptions, REST, type Recipe } from "../table.ts";
 import { byRows, decides, isPlain, spreadsOf } from "./spreads.ts";
@@ -31,12 +32,30 @@ function isSmall({ rows }: Frame, { names }: Sparse, { recipe }: PrepareOptions)
   return rows * names.length <= WHOLE_CELLS && (names.length <= LIMITS.columns || Boolean(recipe));
 }
 
+/** The columns that the file marks as highly variable, where no option chooses others. */
+function variableOf({ variable }: Frame, options: PrepareOptions): Set<string> | undefined {
+  const { recipe, columns, topVariance, topMad, fromLabels } = options;
+  const isOpen =
+    withMethod(options).prepare === "auto" && !(recipe || columns || topVariance || topMad || fromLabels);
+  return isOpen ? variable : undefined;
+}
+
+function sayVariable({ size }: Set<string>): Message {
+  const what = `the ${count(size, "gene")} marked as highly variable`;
+  return telling(
+    note`Kept ${what}. ${option("topVariance")} chooses others.`,
+    "highlyVariable",
+    `only ${what} are kept`,
+  );
+}
+
 /** Whether the frame has a sparse matrix whose columns will be chosen by their spreads. */
 export function ranksColumns(frame: Frame, options: PrepareOptions): boolean {
   const { recipe, columns, topVariance, topMad } = options;
   return Boolean(
     frame.sparse &&
       !isSmall(frame, frame.sparse, options) &&
+      !variableOf(frame, options) &&
       !recipe &&
       !columns &&
       (decides(options) || topVariance || topMad),
@@ -79,6 +98,8 @@ function choose(
   const { rows } = frame;
   const { recipe, columns, topVariance, topMad } = options;
   const all = [...sparse.names.keys()];
+  const variable = variableOf(frame, options);
+  if (variable) return find([...variable]);
   if (isSmall(frame, sparse, options)) return all;
   if (recipe || columns) return find(recipe?.inputs ?? columns);
   if (!ranksColumns(frame, options)) {
@@ -141,7 +162,11 @@ function fill(
 }
 
 /** A model that was fitted on a sparse matrix labels any table: the rest is the sum of the columns that it does not name. */
-function withRest(frame: Frame, { inputs, settings }: Recipe, name: string): Frame {
+function withRest(
+  frame: Frame,
+  { inputs, settings }: Pick<Recipe, "inputs" | "settings">,
+  name: string,
+): Frame {
   if (!inputs.includes(name) || frame.columns.some((column) => column.name === name)) return frame;
   const index = new NameIndex([...inputs, ...(settings.exclude ?? [])]);
   const [rest] = allocateColumns([name], frame.rows);
@@ -151,6 +176,16 @@ function withRest(frame: Frame, { inputs, settings }: Recipe, name: string): Fra
     for (let row = 0; row < frame.rows; row++) rest.numbers[row] += found.values[row] || 0;
   }
   return { ...frame, columns: [...frame.columns, { ...rest, role: "rest" }] };
+}
+
+/** A dense frame with only its `variable` columns, those that the options name, and the sum of the others. */
+function withVariable(frame: Frame, variable: Set<string>, options: PrepareOptions, rest: string): Frame {
+  const inputs = [...variable, ...namedColumns(options), rest];
+  const index = new NameIndex(inputs);
+  const { columns } = withRest(frame, { inputs, settings: {} }, rest);
+  const isKept = ({ name, role }: FrameColumn, at: number): boolean =>
+    Boolean(role) || (frame.indexed && at === 0) || index.indexOf(name) >= 0;
+  return { ...frame, columns: columns.filter(isKept) };
 }
 
 /** The columns of a frame that hold only a sample of a matrix's rows, and their places in it. The rest has none. */
@@ -168,6 +203,9 @@ export function densify(frame: Frame, options: PrepareOptions, layer = 0): Densi
   const rest = layer > 0 ? `${REST}.${layer}` : REST;
   const { sparse, rows, indexed } = frame;
   const { recipe } = options;
+  const variable = variableOf(frame, options);
+  if (variable) frame.messages.push(sayVariable(variable));
+  if (!sparse && variable) return withVariable(frame, variable, options, rest);
   if (!sparse) return recipe ? withRest(frame, recipe, rest) : frame;
   const index = new NameIndex(sparse.names);
   const find = (names: readonly unknown[] = []): number[] =>
@@ -211,6 +249,7 @@ export function densify(frame: Frame, options: PrepareOptions, layer = 0): Densi
     ...frame,
     columns,
     sparse: undefined,
+    variable: undefined,
     named: frame.named || !isWhole,
     excluded: [...frame.excluded, ...excluded.map((at) => sparse.names[at])],
   };

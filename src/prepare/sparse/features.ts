@@ -1,5 +1,5 @@
 // The features of a table that stayed sparse, as its file has them.
-import type { Matrix } from "../../core/matrix.ts";
+import { type Matrix, pickRows } from "../../core/matrix.ts";
 import { BAND, type ColumnBand } from "../../linalg/sparse.ts";
 
 export interface SparseFeatures {
@@ -90,4 +90,16 @@ export function sumsByGroup(
         sums[groupOf[first + rowOf[at]] * columns + column] += values[at] * scale;
   }
   return sums;
+}
+
+/** Some rows of a table's genes. */
+export function pickGeneRows<Genes extends Matrix & { sparse?: SparseFeatures }>(
+  genes: Genes,
+  rows: Uint32Array,
+): Genes {
+  const { sparse } = genes;
+  return {
+    ...genes,
+    ...(sparse ? { rows: rows.length, sparse: pickSparseRows(sparse, rows) } : pickRows(genes, rows)),
+  };
 }

@@ -15,7 +15,8 @@ import type { SampledColumns } from "./densify.ts";
 /** The steps that it can take before the components. No cell is missing, so two have nothing to do. */
 const SPARSE_STEPS = ["means", "normalise", "log", "select", "impute", "distance", "centreRows"];
 
-function keepsZero(logarithm: Logarithm | null): boolean {
+/** Whether it is log2(1 + x). */
+export function keepsZero(logarithm: Logarithm | null): boolean {
   return (
     logarithm === true ||
     (logarithm !== null && "offset" in logarithm && logarithm.offset === 1 && logarithm.floor === 0)

@@ -77,7 +77,7 @@ function keyOf(options: PrepareOptions): string {
 }
 
 /** The normalising and the logarithm that preparation will take. */
-function scalingOf(matrix: SparseRows, options: PrepareOptions): Scaling {
+export function scalingOf(matrix: SparseRows, options: PrepareOptions): Scaling {
   const { starts, values } = matrix;
   const totals = new Float64Array(Math.min(starts.length - 1, SURVEYED_ROWS));
   let areCounts = decides(options);

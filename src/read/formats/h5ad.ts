@@ -1,9 +1,11 @@
 // AnnData on disk: a matrix of cells by genes, with `obs` describing the cells and `var` the genes.
+
 import { Dataset, Group } from "h5wasm";
 import { listNames, quote } from "../../core/format.ts";
-import { inputError, note } from "../../core/messages.ts";
+import { CodedError, inputError, note } from "../../core/messages.ts";
 import { option } from "../../options/table.ts";
 import { columnOf, type Frame, makeFrame } from "../frame.ts";
+import { GENE_FIELDS, readGenes, type Values } from "../genes.ts";
 import { NameIndex } from "../names.ts";
 import type { ReadOptions } from "../options.ts";
 import { checkSize } from "../size.ts";
@@ -75,13 +77,7 @@ function layersOf(file: Group): Layer[] {
   ];
 }
 
-/** The layer's values, as a frame's `columns` or its `sparse`. */
-function readLayer(
-  file: Group,
-  { name, path, genes }: Layer,
-  rows: number,
-  options: ReadOptions,
-): Pick<Frame, "columns" | "sparse"> {
+function readValues(file: Group, { name, path, genes }: Layer, rows: number, options: ReadOptions): Values {
   const matrix = file.get(path);
   if (matrix instanceof Group && "_index" in matrix.attrs)
     return {
@@ -110,6 +106,35 @@ function readLayer(
   return { columns: [], sparse: { ...readCompressed(matrix, rows, width, by, options.signal), names } };
 }
 
+function readLayer(
+  file: Group,
+  layer: Layer,
+  rows: number,
+  options: ReadOptions,
+): ReturnType<typeof readGenes> {
+  const fields = (layer.genes ? fieldsOf(file, layer.genes) : []).flatMap(([name, read]) =>
+    GENE_FIELDS.some((known) => known === name) ? [[name, read()]] : [],
+  );
+  return readGenes(readValues(file, layer, rows, options), Object.fromEntries(fields), options);
+}
+
+/** The genes behind an embedding. They only describe its clusters, which do without them if they cannot be read. */
+function readBehind(
+  file: Group,
+  layer: Layer,
+  rows: number,
+  options: ReadOptions,
+): Pick<Frame, "genes" | "messages"> {
+  try {
+    const { columns, ...rest } = readLayer(file, layer, rows, { signal: options.signal, survey: true });
+    return { genes: makeFrame(rows, columns, rest), messages: [] };
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    const cause = error instanceof CodedError ? error.phrase : "It is damaged.";
+    return { messages: [note`The markers are of the embedding, as X could not be read. ${cause}`] };
+  }
+}
+
 export function readAnnData(file: Group, options: ReadOptions): Frame {
   const layers = layersOf(file);
   const names = layers.map(({ name }) => name);
@@ -123,7 +148,7 @@ export function readAnnData(file: Group, options: ReadOptions): Frame {
   const layer = layers[new NameIndex(names).find(wanted ?? "X", option("layer"), "layer")];
   const [[, readIndex], ...obs] = fieldsOf(file, "obs");
   const cells = Array.from(readIndex(), String);
-  const { columns, sparse } = readLayer(file, layer, cells.length, options);
+  const { columns, messages: said, ...matrix } = readLayer(file, layer, cells.length, options);
   const annotations = obs.map(([name, read]) => {
     const column = columnOf(name, read());
     return {
@@ -135,7 +160,9 @@ export function readAnnData(file: Group, options: ReadOptions): Frame {
   if ([...annotations, ...columns].some(({ numbers }) => numbers.length !== cells.length))
     throw new Error("a column is not as long as obs");
   const hint = note`Read X, not ${listNames(names.slice(1))}. Choose another with ${option("layer")}.`;
-  const messages = wanted === undefined && names.length > 1 ? [hint] : [];
-  const details = { indexed: true, allFeatures: true, sparse, messages };
+  const wantsGenes = !layer.genes && names[0] === "X" && !options.survey;
+  const behind = wantsGenes ? readBehind(file, layers[0], cells.length, options) : { messages: [] };
+  const messages = [...(wanted === undefined && names.length > 1 ? [hint] : []), ...said, ...behind.messages];
+  const details = { indexed: true, allFeatures: true, ...matrix, ...behind, messages };
   return makeFrame(cells.length, [namesColumn(cells), ...columns, ...annotations], details);
 }

@@ -1,49 +1,24 @@
 // The counts that 10x Genomics' Cell Ranger writes. The files have cells as columns; the frame has them as rows.
+
 import { count, listNames } from "../../core/format.ts";
-import { errorWithin, inputError, note } from "../../core/messages.ts";
+import { errorWithin, inputError } from "../../core/messages.ts";
 import type { Listing } from "../../platform/bytes.ts";
 import { type Frame, makeFrame } from "../frame.ts";
+import { genesAlone } from "../genes.ts";
 import type { ReadOptions } from "../options.ts";
-import { type Entries, namesColumn, type Stored, uniqueNames, withRows } from "../sparse.ts";
+import { namesColumn, type Stored, uniqueNames } from "../sparse.ts";
 import { type Opened, openFile } from "./detect.ts";
 import { eachLine, tabCells } from "./lines.ts";
 import { parseMarket } from "./matrix-market.ts";
 
-const EXPRESSION = "Gene Expression";
-
-/** Keeps the columns at `kept`, in place. */
-function keepColumns({ rowOf, columnOf, values }: Entries, kept: number[], columns: number): Entries {
-  const places = new Int32Array(columns).fill(-1);
-  for (const [place, column] of kept.entries()) places[column] = place;
-  let end = 0;
-  for (let at = 0; at < values.length; at++) {
-    if (places[columnOf[at]] < 0) continue;
-    rowOf[end] = rowOf[at];
-    values[end] = values[at];
-    columnOf[end++] = places[columnOf[at]];
-  }
-  return {
-    rowOf: rowOf.subarray(0, end),
-    columnOf: columnOf.subarray(0, end),
-    values: values.subarray(0, end),
-  };
-}
-
-/** Antibodies, guides and peaks are counted on other scales, so they are left out where there are genes. */
 export function tenxFrame(entries: Stored, barcodes: string[], features: string[], types: string[]): Frame {
-  const others = types.includes(EXPRESSION) ? [...new Set(types)].filter((type) => type !== EXPRESSION) : [];
-  const kept = [...features.keys()].filter((at) => !others.includes(types[at]));
-  const names = uniqueNames(kept.map((at) => features[at]));
-  const sparse = {
-    ...(others.length > 0 ? keepColumns(withRows(entries), kept, features.length) : entries),
-    names,
-  };
-  const left = note`Kept the genes, and left out ${count(features.length - kept.length, "feature")} of ${listNames(others)}.`;
+  const genes = genesAlone({ columns: [], sparse: { ...entries, names: features } }, types);
+  const sparse = genes.sparse && { ...genes.sparse, names: uniqueNames(genes.sparse.names) };
   return makeFrame(barcodes.length, [namesColumn(barcodes)], {
     indexed: true,
     allFeatures: true,
     sparse,
-    messages: others.length > 0 ? [left] : [],
+    messages: genes.messages,
   });
 }
 

@@ -1,7 +1,6 @@
 // The colours and the legend of an annotation or a feature.
 import * as Plot from "@observablehq/plot";
-import { shortenApart } from "../../core/format.ts";
-import { formatApart } from "../format.ts";
+import { formatApart, shortenApart } from "../../core/format.ts";
 import { clusterColor, MUTED } from "../plot/palette.ts";
 import { type Colouring, NO_CODE, OTHER_LEVELS } from "../summary/colourings.ts";
 

@@ -1,24 +1,33 @@
 // What the clusters are: their markers, and how they go with the annotations.
 
-import { shortenApart } from "../../core/format.ts";
+import { formatApart, formatNumber, shortenApart } from "../../core/format.ts";
 import type { Association } from "../../explain/associations.ts";
+import { TEST_NAMES } from "../../explain/significance.ts";
 import { formatDate } from "../../read/dates.ts";
-import { formatApart, formatChance, formatIndex, formatNumber, unitsOf } from "../format.ts";
+import { formatChance, formatIndex } from "../format.ts";
 import type { Block, DataTable } from "../page.ts";
 import type { RunSummary } from "../summary/summary.ts";
-import type { Shown } from "./shown.ts";
+import { type Shown, unitsOf } from "./shown.ts";
 import { survivalBlocks } from "./survival.ts";
 import { clusterCell, largestOnly } from "./tables.ts";
 
-const TESTS = {
-  "chi-squared": "chi-squared",
-  fisher: "Fisher's exact",
-  "monte-carlo": "Fisher's, simulated",
-  "kruskal-wallis": "Kruskal–Wallis",
-  "log-rank": "log-rank",
-};
+/** Null for a stored result that has no descriptions. */
+export function descriptionsTable(look: Shown): DataTable | null {
+  const rows = look.clusters.flatMap(({ description }, cluster) =>
+    description ? [[clusterCell(cluster, look), description]] : [],
+  );
+  if (rows.length < 2) return null;
+  return {
+    title: "In words",
+    caption:
+      `A cluster's mean or share stands against that of all other rows. ${largestOnly(rows.length, look.k)}`.trim(),
+    prose: true,
+    header: ["Cluster", "Description"],
+    rows,
+  };
+}
 
-export function markersTable({ options }: RunSummary, look: Shown): DataTable | null {
+export function markersTable(run: RunSummary, look: Shown): DataTable | null {
   const { clusters } = look;
   const shown = shortenApart(
     clusters.flatMap(({ markers }) => markers.map(({ name }) => name)),
@@ -38,7 +47,7 @@ export function markersTable({ options }: RunSummary, look: Shown): DataTable | 
     title: "Markers",
     caption:
       "AUC is the chance that a row of the cluster has a higher value than another row: 1 is always higher, and 0 always lower. " +
-      `Means are ${unitsOf(options)}. ` +
+      `Means are ${unitsOf(run)}. ` +
       "There are no p-values, because the clusters were made from these features.",
     header: ["Cluster", "Feature", "AUC", "Mean", "Other rows", "Difference"],
     rows,
@@ -92,7 +101,7 @@ export function associationBlocks(run: RunSummary, k: number, full: Shown | null
       ? [
           [
             shown(own.name),
-            TESTS[test] + (rough ? " (rough)" : ""),
+            TEST_NAMES[test] + (rough ? " (rough)" : ""),
             formatIndex(effect),
             formatChance(p),
             formatChance(adjusted),

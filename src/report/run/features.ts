@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
-import { shortenApart } from "../../core/format.ts";
-import { formatApart, formatBriefly, formatIndex, formatNumber, formatShare } from "../format.ts";
+import { formatApart, formatNumber, formatShare, shortenApart } from "../../core/format.ts";
+import { formatBriefly, formatIndex } from "../format.ts";
 import type { Figure } from "../page.ts";
 import { textWidth } from "../plot/legend.ts";
 import { clusterColor } from "../plot/palette.ts";

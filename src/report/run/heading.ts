@@ -1,6 +1,6 @@
-import { count, listWords } from "../../core/format.ts";
+import { count, formatShare, listWords } from "../../core/format.ts";
 import { STRAY_SHARE } from "../../run/verdict.ts";
-import { formatIndex, formatShare } from "../format.ts";
+import { formatIndex } from "../format.ts";
 import type { Heading } from "../page.ts";
 import type { ClusterSummary } from "../summary/clusters.ts";
 import type { RunSummary } from "../summary/summary.ts";

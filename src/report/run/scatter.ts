@@ -1,8 +1,8 @@
 import * as Plot from "@observablehq/plot";
-import { count, shortenApart } from "../../core/format.ts";
+import { count, formatApart, shortenApart } from "../../core/format.ts";
 import type { Labels } from "../../core/partition.ts";
 import { DOUBTFUL } from "../../model/confidence.ts";
-import { formatApart, formatIndex } from "../format.ts";
+import { formatIndex } from "../format.ts";
 import type { Figure } from "../page.ts";
 import { clusterColor, MUTED, PAPER } from "../plot/palette.ts";
 import type { Points } from "../summary/points.ts";

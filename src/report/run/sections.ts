@@ -1,16 +1,16 @@
 import { version } from "../../../package.json";
 import { type Origin, repeatBlock } from "../command.ts";
 import { easinessSection } from "../easiness.ts";
-import { formatMembers, unitsOf } from "../format.ts";
+import { formatMembers } from "../format.ts";
 import type { Block, Section } from "../page.ts";
 import type { RunSummary } from "../summary/summary.ts";
 import { cdfFigure } from "./cdf.ts";
-import { associationBlocks, markersTable } from "./explanation.ts";
+import { associationBlocks, descriptionsTable, markersTable } from "./explanation.ts";
 import { featuresFigure } from "./features.ts";
 import { heatMapFigure } from "./heat-map.ts";
 import { scatterFigure } from "./scatter.ts";
 import { scoreFigure } from "./score.ts";
-import { answerOf, cutAt, shownAt } from "./shown.ts";
+import { answerOf, cutAt, shownAt, unitsOf } from "./shown.ts";
 import { splitsFigure } from "./splits.ts";
 import { stabilityFigure } from "./stability.ts";
 import { changesTable, clustersTable, cutTable, evidenceTable, leastCertainTable } from "./tables.ts";
@@ -36,7 +36,7 @@ export function runSections(run: RunSummary, k: number, { mapFirst, ...origin }:
   const { views } = run;
   const cut = views && cutAt(views, k);
   const features =
-    views && cut && cut.profile.length > 0 && featuresFigure(cut, k, views.features, unitsOf(run.options));
+    views && cut && cut.profile.length > 0 && featuresFigure(cut, k, views.features, unitsOf(run));
   const shown = shownAt(run, k);
   const areSlices = run.structure?.found === false;
   const least = shown && shown.k > 1 && shown.leastCertain.length > 0 && leastCertainTable(shown);
@@ -71,6 +71,7 @@ export function runSections(run: RunSummary, k: number, { mapFirst, ...origin }:
       title: `Who the ${areSlices ? "slices" : "clusters"} are`,
       blocks: present(
         k > 1 && (shown ? clustersTable(run, shown) : views && cutTable(views, k)),
+        shown && descriptionsTable(shown),
         k === answerOf(run) && run.changes && changesTable(run.changes),
         shown && markersTable(run, shown),
         features && { ...features, wide: !paired },
@@ -80,7 +81,8 @@ export function runSections(run: RunSummary, k: number, { mapFirst, ...origin }:
     { title: "How they match the annotations", blocks: associationBlocks(run, k, shown) },
     { title: "The test for structure", blocks: present(run.k > 1 && evidence) },
     ...(run.easiness ? [easinessSection(run.easiness, run.easiness.verdict)] : []),
-    settings(run, origin),
   ];
-  return sections.filter(({ blocks }) => blocks.length > 0);
+  // A stored result may lack its methods.
+  const methods = run.methods ? [{ title: "Methods", text: [run.methods], blocks: [] }] : [];
+  return [...sections.filter(({ blocks }) => blocks.length > 0), ...methods, settings(run, origin)];
 }

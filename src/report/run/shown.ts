@@ -33,3 +33,10 @@ export function shownAt(run: RunSummary, k: number): Shown | null {
   const found = k === answerOf(run) ? run : run.levels.find((level) => level.k === k)?.description;
   return found ? { ...found, k: found.clusters.length, ...lookAt(run, k) } : null;
 }
+
+/** What the means of markers and of the features' figure are in. */
+export function unitsOf({ options, views }: RunSummary): string {
+  return (views?.normalised ?? options.normalise === "total")
+    ? "of normalised values, with every row scaled to the median total; clusters.csv has those of the raw values"
+    : "in the original units";
+}

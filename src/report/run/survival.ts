@@ -1,9 +1,10 @@
 // Kaplan-Meier curves by cluster.
 
 import * as Plot from "@observablehq/plot";
+import { formatNumber, formatShare } from "../../core/format.ts";
 import type { Association } from "../../explain/associations.ts";
 import type { SurvivalCurve } from "../../explain/log-rank.ts";
-import { formatChance, formatNumber, formatShare } from "../format.ts";
+import { formatChance } from "../format.ts";
 import type { Block, Figure } from "../page.ts";
 import { clusterColor } from "../plot/palette.ts";
 import { numberOf, type Shown } from "./shown.ts";

@@ -1,8 +1,9 @@
+import { formatShare } from "../../core/format.ts";
 import { sum } from "../../linalg/statistics.ts";
 import { DOUBTFUL } from "../../model/confidence.ts";
 import type { Change } from "../../run/changes.ts";
 import type { Structure } from "../../selection/choice.ts";
-import { formatChange, formatIndex, formatShare } from "../format.ts";
+import { formatChange, formatIndex } from "../format.ts";
 import type { Cell, DataTable } from "../page.ts";
 import { clusterColor } from "../plot/palette.ts";
 import type { RunSummary } from "../summary/summary.ts";

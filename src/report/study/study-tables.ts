@@ -1,4 +1,4 @@
-import { shorten } from "../../core/format.ts";
+import { formatNumber, shorten } from "../../core/format.ts";
 import {
   ACCURACIES,
   CHOICES,
@@ -8,7 +8,7 @@ import {
   type StudyResult,
 } from "../../study/result.ts";
 import { comparisonLine, STUDY_TABLES } from "../../study/study-tables.ts";
-import { formatIndex, formatNumber } from "../format.ts";
+import { formatIndex } from "../format.ts";
 import type { DataTable } from "../page.ts";
 import { ACCURACY_WORDS, axisWord, CHOICE_WORDS } from "./words.ts";
 

@@ -1,7 +1,6 @@
-import { count } from "../../core/format.ts";
+import { count, formatShare } from "../../core/format.ts";
 import type { SweepResult, SweepRun } from "../../study/result.ts";
 import { type Origin, repeatBlock } from "../command.ts";
-import { formatShare } from "../format.ts";
 import type { Page } from "../page.ts";
 import { sweepFigures } from "./sweep-figures.ts";
 import { chosenKs, combinationTable, sweptAxes } from "./sweep-summary.ts";

@@ -14,10 +14,14 @@ const MARKERS = { each: 5, total: 500 };
 const TYPICAL_ROWS = { each: 3, total: 600 };
 /** The annotations that are listed, those that get a table, and that table's commonest levels and largest clusters. */
 const ASSOCIATIONS = { listed: 30, detailed: 4, levels: 12, clusters: 100 };
+/** The largest clusters, whose descriptions are listed. */
+const DESCRIBED = 100;
 /** The largest clusters, whose survival curves are drawn. */
 const CURVES = 20;
 
 export interface ClusterSummary {
+  /** Only the largest clusters have one. */
+  description?: string;
   size: number;
   confidence: number;
   /** How many of its rows are outliers, and how many of the others are doubtful. */
@@ -100,6 +104,7 @@ export function summariseClusters(
   return {
     associations: summariseAssociations(result.associations ?? []),
     clusters: clusters.map((cluster, at) => ({
+      description: at < DESCRIBED ? cluster.description : undefined,
       size: cluster.size,
       confidence: cluster.confidence,
       outliers: outliers[at],

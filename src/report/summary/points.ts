@@ -4,7 +4,7 @@ import { shortenApart } from "../../core/format.ts";
 import { type Labels, sizesOf } from "../../core/partition.ts";
 import type { Annotation } from "../../explain/annotations.ts";
 import { mostTelling } from "../../explain/markers.ts";
-import { originalsOf } from "../../explain/originals.ts";
+import { measuredOf, originalsOf } from "../../explain/originals.ts";
 import { inputRowsOf } from "../../model/input-rows.ts";
 import type { ClusterDetails, ClusterResult } from "../../run/result.ts";
 import { type Colouring, colouringOf } from "./colourings.ts";
@@ -47,7 +47,7 @@ export function choosePoints(usual: Uint32Array, labels: Labels, outliers: Uint3
 
 /** The markers of the answer's and the levels' clusters in turn, the coarsest first, and then the first features. */
 function featuresToColour({ table, markers, levels }: ClusterDetails): Set<number> {
-  const { features } = table.unreduced ?? table;
+  const { features } = table.genes ?? table.unreduced ?? table;
   const ofLevels = levels.flatMap(({ clusters }) => clusters.map((cluster) => cluster.markers));
   const telling = [...ofLevels, ...markers].map((own) => mostTelling(own, COLOURED_FEATURES));
   const inTurn = Array.from({ length: COLOURED_FEATURES }, (_, rank) =>
@@ -75,7 +75,7 @@ export function summarisePoints(
     outliers,
     space: packSpace(table, shown, usual),
     annotations: annotations.map((annotation) => colouringOf(annotation, shown)),
-    features: Array.from(originalsOf(table, featuresToColour(details)), (feature) =>
+    features: Array.from(originalsOf(measuredOf(table), featuresToColour(details)), (feature) =>
       colouringOf(feature, shown),
     ),
   };

@@ -6,7 +6,7 @@ import { SUM_SCALE } from "../../linalg/statistics.ts";
 import { addMultiple } from "../../linalg/vectors.ts";
 import { type Moments, moments } from "../../prepare/moments.ts";
 import { denseRows, type SparseFeatures } from "../../prepare/sparse/features.ts";
-import type { Table } from "../../prepare/table.ts";
+import type { Measured } from "../../prepare/table.ts";
 import { someRows } from "./projection.ts";
 
 /** A profile holds at most this many features, and this many clusters: the largest. */
@@ -41,6 +41,11 @@ function findCells(cuts: Labels[], rows: number): { cellOf: Uint32Array; firstRo
     }
   }
   return { cellOf, firstRows };
+}
+
+/** What a cluster has tells more of it than what it lacks. */
+function standing(shift: number): number {
+  return shift > 0 ? shift : -shift / 2;
 }
 
 /** Finds, for each cut of one table, the features that set its clusters apart. It reads the table once. */
@@ -92,7 +97,7 @@ class Profiler {
       const offset = (turn % sizes.length) * columns;
       let best = taken.indexOf(0);
       for (let column = best; column < columns; column++) {
-        if (!taken[column] && Math.abs(shifts[offset + column]) > Math.abs(shifts[offset + best]))
+        if (!taken[column] && standing(shifts[offset + column]) > standing(shifts[offset + best]))
           best = column;
       }
       taken[best] = 1;
@@ -145,7 +150,7 @@ function sampleOf(sparse: SparseFeatures, rows: number, cuts: Labels[]): [Matrix
 }
 
 /** Per cut of a table with features, those that set its clusters apart. */
-export function profileCuts(table: Table, cuts: Labels[]): FeatureProfile[][] {
+export function profileCuts(table: Measured, cuts: Labels[]): FeatureProfile[][] {
   const [matrix, seen] = table.sparse
     ? sampleOf(table.sparse, table.rows, cuts)
     : [table.unreduced ?? table, cuts];

@@ -1,11 +1,11 @@
 import { condition, findConditioning } from "../../core/condition.ts";
+import { formatShare } from "../../core/format.ts";
 import type { Matrix } from "../../core/matrix.ts";
 import { pickRows } from "../../core/matrix.ts";
 import { Random } from "../../core/random.ts";
 import { principalAxes } from "../../linalg/pca.ts";
 import { addMultiple, dot, rowsOf } from "../../linalg/vectors.ts";
 import type { Table } from "../../prepare/table.ts";
-import { formatShare } from "../format.ts";
 
 const SPACE = { features: 50, components: 20 };
 

@@ -3,6 +3,7 @@ import type { Wording } from "../../core/messages.ts";
 import { notesOf } from "../../core/messages.ts";
 import { encodeLabels, type Labels, labelsOfRows, rangeGroup, sizesOf } from "../../core/partition.ts";
 import { annotationsOf } from "../../explain/annotations.ts";
+import { measuredOf } from "../../explain/originals.ts";
 import { againstClasses, sortClasses } from "../../indices/adjusted-rand.ts";
 import { thousandths } from "../../linalg/statistics.ts";
 import { DOUBTFUL } from "../../model/confidence.ts";
@@ -56,6 +57,8 @@ export interface Cut extends Look {
 export interface RunViews {
   rows: number;
   features: number;
+  /** Where genes stand in for the features: whether their rows were scaled to one total. */
+  normalised?: boolean;
   /** What was read and what was left out. */
   notes: string[];
   /** By rising k: each from 1 to Kmax, and any finer level or answer. */
@@ -109,7 +112,7 @@ export function summariseViews(
   const hasFeatures = table.columns > 0;
   const shown = hasFeatures ? choosePoints(usual, usualByK[placeOf(finest)], outliers) : [];
   const profiles = hasFeatures
-    ? profileCuts(far.size > 0 ? pickTableRows(table, usual) : table, usualByK)
+    ? profileCuts(measuredOf(far.size > 0 ? pickTableRows(table, usual) : table), usualByK)
     : [];
   const classes =
     typeof result.accuracy === "number" && table.truth && sortClasses(encodeLabels(table.truth).codes);
@@ -136,7 +139,8 @@ export function summariseViews(
   const farShown = shown.filter((row) => far.has(inputRow(row))).length;
   return {
     rows: table.rows,
-    features: (table.unreduced ?? table).columns,
+    features: (table.genes ?? table.unreduced ?? table).columns,
+    normalised: table.genes?.normalised,
     notes: notesOf(table.messages, wording).map((note) => shorten(note, 600)),
     cuts: cuts.map((cut, at) => ({
       ...cut,

@@ -1,4 +1,4 @@
-import { formatNumber } from "../format.ts";
+import { formatNumber } from "../../core/format.ts";
 import type { Cell, Chosen, DataTable, Figure, Heading, Listing } from "../page.ts";
 import { drawPlot } from "../plot/draw.ts";
 import { button, type Child, h, radioSwitch } from "./dom.ts";
@@ -110,7 +110,8 @@ export function tableCard(table: DataTable): HTMLElement {
     h("tr", {}, ...row.map((cell, at) => h("td", { className: classes[at] }, ...cellContent(cell)))),
   );
   const element = h("table", {}, h("thead", {}, h("tr", {}, ...head)), h("tbody", {}, ...rows));
-  element.style.maxWidth = `${table.header.length * 13}rem`;
+  if (table.prose) element.className = "prose";
+  else element.style.maxWidth = `${table.header.length * 13}rem`;
   const scroll = h(
     "div",
     { className: "scroll", tabIndex: 0, role: "group", ariaLabel: table.title },
