@@ -140,7 +140,7 @@ async function run(moves = true): Promise<void> {
       table,
       options: settings,
       result,
-      summary: summariseRun(result, asField),
+      summary: summariseRun(result, { wording: asField }),
       seconds,
       pages: new Map(),
     };

@@ -1,6 +1,6 @@
 """How many clusters a table has, which rows go together, and how far to trust that."""
 
-from ._calls import cluster, predict, sweep, validate
+from ._calls import cluster, predict, report, sweep, validate
 from ._engine import EngineError, InputError, StableKWarning
 from ._estimator import StableK
 from ._options import VERSION
@@ -17,6 +17,7 @@ __all__ = [
     "Validation",
     "cluster",
     "predict",
+    "report",
     "sweep",
     "validate",
 ]

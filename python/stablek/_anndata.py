@@ -1,16 +1,20 @@
-"""AnnData in and out, by scanpy's conventions. The package anndata itself is not needed."""
+"""An AnnData's matrices as tables. The package anndata itself is not needed."""
 
 import re
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+import warnings
+from collections.abc import Sequence
+from typing import Any, Protocol, runtime_checkable
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
-from ._engine import InputError
+from ._engine import InputError, StableKWarning
 from ._tables import Table, to_table
 
-if TYPE_CHECKING:
-    from ._results import Result
+# More stored values than this would not fit in one message beside an embedding.
+_MOST_GENE_VALUES = 250_000_000
 
 
 @runtime_checkable
@@ -24,115 +28,66 @@ class AnnData(Protocol):
     def copy(self) -> Any: ...
 
 
-def _choose(adata: Any, layer: str | None, use_rep: str | None, use_raw: bool) -> tuple[Any, Any]:
-    """The matrix and its columns' names."""
+def _choose(adata: Any, layer: str | None, use_rep: str | None, use_raw: bool) -> tuple[Any, pd.DataFrame]:
+    """The matrix, and what is known of its columns."""
     if (layer is not None) + (use_rep is not None) + use_raw > 1:
         raise InputError("Give only one of `layer`, `use_rep` and `use_raw`.")
     for argument, name, held in (("layer", layer, adata.layers), ("use_rep", use_rep, ["X", *adata.obsm])):
         if name is not None and name not in held:
-            raise InputError(f"There is no {name!r} (`{argument}`). There are: {', '.join(map(str, held)) or 'none'}.")
+            names = ", ".join(str(own) for own in held if own is not None)
+            raise InputError(f"There is no {name!r} (`{argument}`). There are: {names or 'none'}.")
     if use_rep not in (None, "X"):
         matrix = adata.obsm[use_rep]
-        return matrix, pd.Index([f"{use_rep}.{at + 1}" for at in range(matrix.shape[1])])
+        return matrix, pd.DataFrame(index=[f"{use_rep}.{at + 1}" for at in range(matrix.shape[1])])
     source = adata.raw if use_raw else adata
     matrix = None if source is None else source.X if layer is None else source.layers[layer]
     if matrix is None:
         raise InputError(f"The AnnData has no {'raw (`use_raw`)' if use_raw else 'X. Give `layer` or `use_rep`'}.")
-    return (matrix.to_memory() if hasattr(matrix, "to_memory") else matrix), source.var_names
+    return (matrix.to_memory() if hasattr(matrix, "to_memory") else matrix), source.var
 
 
-def _own_columns(adata: AnnData, key: str) -> list[str]:
+def own_columns(adata: AnnData, key: str) -> list[str]:
     """What an earlier call left in `obs`."""
-    pattern = rf"{re.escape(key)}(_confidence|_level_\d)?"
+    pattern = rf"{re.escape(key)}(_confidence|_outlier|_level_\d)?"
     return [name for name in adata.obs.columns if re.fullmatch(pattern, str(name))]
 
 
 def anndata_table(
     adata: AnnData,
-    layer: str | None,
-    use_rep: str | None,
-    use_raw: bool,
-    key: str,
+    layer: str | None = None,
+    use_rep: str | None = None,
+    use_raw: bool = False,
+    key: str = "stablek",
     annotations: pd.DataFrame | None = None,
 ) -> Table:
-    matrix, features = _choose(adata, layer, use_rep, use_raw)
-    table = to_table(matrix, features, annotations, adata.obs.drop(columns=_own_columns(adata, key), errors="ignore"))
+    matrix, var = _choose(adata, layer, use_rep, use_raw)
+    table = to_table(matrix, var, annotations, adata.obs.drop(columns=own_columns(adata, key)))
     table.sent["layer"] = "raw" if use_raw else layer or (use_rep if use_rep != "X" else None)
     return table
 
 
-def _storable(frame: pd.DataFrame, *texts: str) -> pd.DataFrame:
-    """h5ad has no None. The columns that are not `texts` are numbers."""
-    columns = {
-        name: own.fillna("").astype(str).astype(object) if name in texts else pd.to_numeric(own)
-        for name, own in frame.items()
-    }
-    return pd.DataFrame(columns).reset_index(drop=True)
+def add_genes(table: Table, adata: Any, layer: str | None = None, use_raw: bool = False) -> None:
+    """Sends genes beside the table of an embedding, for its markers, if there are any that can be held."""
+    table.sent["isEmbedding"] = True
+    if layer is None and not use_raw and adata.X is None:
+        return
+    matrix, var = _choose(adata, layer, None, use_raw)
+    is_held = sparse.issparse(matrix) or isinstance(matrix, np.ndarray) or adata.isbacked
+    if is_held and 0 < matrix.size <= _MOST_GENE_VALUES:
+        table.sent["genes"] = to_table(matrix, var).sent
+    elif matrix.size > 0:
+        text = "The markers are of the embedding, as the genes are too many to hold. Take a subset of the genes."
+        warnings.warn(StableKWarning(text), stacklevel=3)
 
 
-def _findings(result: "Result") -> dict[str, Any]:
-    """What only some calls give."""
-    summary = result.summary
-    found: dict[str, Any] = {}
-    if summary.get("accuracy") is not None:
-        found["accuracy"] = summary["accuracy"]
-    if len(result.associations) > 0:
-        found["associations"] = _storable(result.associations, "annotation", "test")
-    if result.model is not None:
-        found["model"] = result.model
-    if result.changes is not None:
-        found["changes"] = _storable(result.changes.reset_index(), "change", "with")
-    if result.easiness is not None:
-        found["easiness"] = {
-            "verdict": result.easiness.verdict,
-            "scores": _storable(result.easiness.scores.reset_index(), "clustering"),
-            "curves": _storable(result.easiness.curves, "clustering"),
-        }
-    return found
-
-
-def _annotate_rows(adata: AnnData, result: "Result", key: str) -> None:
-    """What an earlier call left under these names is not of this clustering."""
-    by_k, consensus = f"{key}_confidence_by_k", f"{key}_consensus"
-    adata.obsm.pop(by_k, None)
-    adata.obsp.pop(consensus, None)
-    if result.confidence_by_k is not None:
-        adata.obsm[by_k] = result.confidence_by_k.rename(columns=str).rename_axis(columns=None)
-    if result.consensus is not None:
-        # With a sample, most rows have no entry.
-        entries, rows = sparse.coo_matrix(result.consensus.to_numpy()), result.consensus_rows
-        places, size = (rows[entries.row], rows[entries.col]), len(result.labels)
-        adata.obsp[consensus] = sparse.coo_matrix((entries.data, places), shape=(size, size)).tocsr()
-
-
-def _categories(labels: "pd.Series[int]") -> Any:
-    numbers = pd.Index(list(map(str, range(labels.max() + 1))))
-    return pd.Categorical.from_codes(labels.to_numpy(), numbers).remove_unused_categories()
-
-
-def label_rows(adata: AnnData, labels: pd.DataFrame, levels: pd.DataFrame, key: str) -> None:
-    for name in _own_columns(adata, key):
-        adata.uns.pop(f"{name}_colors", None)
-        if name not in (key, f"{key}_confidence"):
-            del adata.obs[name]
-    adata.obs[key] = _categories(labels["cluster"])
-    adata.obs[f"{key}_confidence"] = labels["confidence"].to_numpy()
-    for level, own in levels.items():
-        adata.obs[f"{key}_{level}"] = _categories(own)
-
-
-def annotate(adata: AnnData, result: "Result", key: str, source: dict[str, Any]) -> None:
-    """All that it writes can be saved as h5ad."""
-    label_rows(adata, result.labels, result.levels, key)
-    settings = {**result.summary["options"], **source}
-    adata.uns[key] = {
-        "params": {name: value for name, value in settings.items() if value is not None},
-        "k": result.k,
-        "verdict": result.verdict,
-        "outliers": result.labels["outlier"].to_numpy().nonzero()[0],
-        "markers": result.markers,
-        "stability": result.stability.astype(float).reset_index(),
-        "clusters": result.clusters.filter(["size", "confidence", "jaccard"]).reset_index(),
-        **_findings(result),
-    }
-    _annotate_rows(adata, result, key)
+def rows_within(adata: AnnData, restrict_to: tuple[str, Sequence[str]]) -> tuple[NDArray[np.intp], str]:
+    """The rows in some categories of a column of `obs`, and what their new clusters' names begin with."""
+    if not isinstance(restrict_to, tuple | list) or len(restrict_to) != 2:
+        raise InputError('`restrict_to` is a column of `obs` and some of its categories, such as ("stablek", ["2"]).')
+    column, given = restrict_to
+    if column not in adata.obs:
+        raise InputError(f"There is no column {column!r} in `obs` (`restrict_to`).")
+    wanted, labels = [str(own) for own in np.atleast_1d(given)], adata.obs[column].astype(str)
+    if lacking := [own for own in wanted if not (labels == own).any()]:
+        raise InputError(f"No row has {lacking[0]!r} in {column!r} (`restrict_to`).")
+    return labels.isin(wanted).to_numpy().nonzero()[0], "-".join(wanted) + ","

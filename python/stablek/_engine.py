@@ -1,5 +1,6 @@
 """Runs the engine, a process of Node, for the length of one call."""
 
+import errno
 import json
 import os
 import re
@@ -9,9 +10,9 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterable
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from tqdm import tqdm
 
@@ -44,15 +45,34 @@ class StableKWarning(UserWarning):
     code = "uncoded"
 
 
+@cache
+def _version_of(node: str) -> str:
+    return subprocess.run([node, "--version"], capture_output=True, text=True).stdout.strip()
+
+
+def _is_recent(node: str) -> bool:
+    return tuple(map(int, re.findall(r"\d+", _version_of(node)))) >= _LEAST_NODE
+
+
 def find_node() -> str:
-    """`STABLEK_NODE`, or Node from PATH or from this Python's own environment, which a notebook may not activate."""
+    """`STABLEK_NODE`, or else the first that is recent enough of this Python's own environment's and that on PATH."""
     chosen = os.environ.get("STABLEK_NODE")
-    found = shutil.which(chosen or "node")
-    if not found and not chosen:
-        found = shutil.which("node", path=os.path.dirname(sys.executable))
+    # A notebook may not have activated its environment.
+    paths = [None] if chosen else [os.path.dirname(sys.executable), None]
+    found = list(dict.fromkeys(filter(None, (shutil.which(chosen or "node", path=path) for path in paths))))
     if not found:
         raise EngineError(f"stablek needs Node 20.19 or later, and found no {chosen or 'node'}. {_GET_NODE}")
-    return found
+    return next(filter(_is_recent, found[:-1]), found[-1])
+
+
+def _send(parts: Iterable[bytes | memoryview], pipe: IO[bytes]) -> None:
+    """An engine that stopped early has closed the pipe, and its status says why. On Windows that raises EINVAL."""
+    try:
+        with pipe:
+            pipe.writelines(parts)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
+            raise
 
 
 def _show_progress(lines: Iterable[bytes]) -> str:
@@ -73,9 +93,9 @@ def _show_progress(lines: Iterable[bytes]) -> str:
 
 
 def _failure(node: str, status: int, printed: str) -> EngineError:
-    version = subprocess.run([node, "--version"], capture_output=True, text=True).stdout.strip()
-    if tuple(map(int, re.findall(r"\d+", version))) < _LEAST_NODE:
-        return EngineError(f"stablek needs Node 20.19 or later, and {node} is {version or 'no Node'}. {_GET_NODE}")
+    if not _is_recent(node):
+        version = _version_of(node) or "no Node"
+        return EngineError(f"stablek needs Node 20.19 or later, and {node} is {version}. {_GET_NODE}")
     return EngineError(f"The engine stopped with status {status}. {printed[-2000:] or 'Memory may have run out.'}")
 
 
@@ -87,8 +107,7 @@ def _exchange(request: object) -> Any:
         with subprocess.Popen([node, COMMAND, "bridge"], stdin=pipe, stdout=reply, stderr=pipe) as engine:
             assert engine.stdin and engine.stderr
             try:
-                with suppress(BrokenPipeError), engine.stdin:
-                    engine.stdin.writelines(parts)
+                _send(parts, engine.stdin)
                 printed = _show_progress(engine.stderr)
                 status = engine.wait()
             finally:

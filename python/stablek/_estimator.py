@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ._anndata import AnnData, anndata_table
 from ._engine import call
 from ._options import ESTIMATOR_HELP, Parameters
 from ._results import Result
@@ -20,20 +21,19 @@ _LEAST_ROWS = 4
 class StableK(Parameters, ClusterMixin, BaseEstimator):
     """Consensus clustering that finds the number of clusters by itself.
 
-    It takes arrays, sparse matrices and data frames, also with text and missing values. After `fit` it has
-    `n_clusters_`, `labels_` (-1 for a row that was left out), `confidence_`, `outliers_` (their positions), and
-    `result_`, whose tables keep a data frame's index. The same `random_state` gives the same result, and so does None.
+    It takes arrays, sparse matrices, data frames with text and missing values, and the `X` of an AnnData, which it
+    leaves as it is. After `fit` it has `n_clusters_`, `labels_` (-1 for a row that was left out), `confidence_`,
+    `outliers_` (their positions), and `result_`, whose tables keep a data frame's index. The same `random_state` gives
+    the same result, and so does None.
     """
 
     def fit(self, X: Any, y: object = None) -> Self:
         """Clusters the rows of `X`. `y` is ignored."""
-        table = to_table(self._check(X, reset=True))
-        options = self.get_params()
-        if isinstance(self.random_state, np.random.RandomState):
-            options["random_state"] = self.random_state.randint(2**31 - 1)
-        request = {"language": "estimator", "table": table.sent, "options": to_options(options, table)}
-        reply = call("cluster", "estimator", keeps="report", table=request["table"], options=request["options"])
-        self.result_ = Result(reply, table.index, request)
+        X = self._check(X, reset=True)
+        table = anndata_table(X) if isinstance(X, AnnData) else to_table(X)
+        request = {"table": table.sent, "options": to_options(self.get_params(), table)}
+        reply = call("cluster", "estimator", keeps=["report", "placed"], **request)
+        self.result_ = Result(reply, table.index, {"language": "estimator", **request})
         self.n_clusters_ = self.result_.k
         self.labels_: NDArray[np.int32] = reply["labels"]
         self.confidence_: NDArray[np.float64] = reply["confidence"]
@@ -51,7 +51,9 @@ class StableK(Parameters, ClusterMixin, BaseEstimator):
         return tags
 
     def _check(self, X: Any, reset: bool) -> Any:
-        if isinstance(X, pd.DataFrame):
+        if isinstance(X, AnnData) and not reset:
+            return X
+        if isinstance(X, pd.DataFrame | AnnData):
             return validate_data(self, X, reset=reset, skip_check_array=True)
         least = _LEAST_ROWS if reset else 1
         return validate_data(

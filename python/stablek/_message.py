@@ -13,7 +13,7 @@ def _padding(size: int) -> bytes:
 
 
 def encode(message: object) -> list[bytes | memoryview]:
-    """Bytes, and arrays of float64 or int32, cross as they are, and all else as JSON."""
+    """Bytes, and arrays of float64, float32 or int32, cross as they are, and all else as JSON."""
     arrays: list[bytes | memoryview] = []
     offset = 0
 
@@ -22,7 +22,7 @@ def encode(message: object) -> list[bytes | memoryview]:
         is_bytes = isinstance(value, bytes)
         if isinstance(value, bytes):
             value = np.frombuffer(value, np.uint8)
-        if isinstance(value, np.ndarray) and (is_bytes or value.dtype.str in ("<f8", "<i4")):
+        if isinstance(value, np.ndarray) and (is_bytes or value.dtype.str in ("<f8", "<f4", "<i4")):
             arrays.extend([np.ascontiguousarray(value).reshape(-1).view(np.uint8).data, _padding(value.nbytes)])
             reference = {"$array": value.dtype.str[1:], "offset": offset, "length": value.size}
             offset += value.nbytes + len(arrays[-1])

@@ -49,10 +49,12 @@ class Result(_Reported):
     Attributes
     ----------
     k, verdict : the number of clusters, and how far to trust it.
+    methods : what the run did, as a paragraph for a paper.
     labels : each row's `cluster`, `confidence` and whether it is an `outlier`.
     levels : the nested partitions, coarse to fine, as `level_1`, `level_2` and so on. It has no column where k is 1.
     labels_by_k, confidence_by_k : a column per k up to `k_max`. The second needs `confidence_by_k=True`.
-    clusters, markers, associations, stability : the command's CSV files of those names.
+    clusters, markers, associations, stability : the command's CSV files of those names. `clusters["description"]` says
+        in a sentence what sets each cluster apart.
     changes : with `match`, what became of each cluster.
     consensus, consensus_rows : with `save_consensus`, the consensus matrix, and its rows' positions in the data.
     easiness : with `validate`, a `Validation` of the answer and its rivals.
@@ -60,10 +62,11 @@ class Result(_Reported):
     model : the text of `model.json`; None with `from_labels`.
     """
 
-    def __init__(self, reply: dict[str, Any], index: "pd.Index[Any]", request: dict[str, Any]) -> None:
+    def __init__(self, reply: dict[str, Any], index: "pd.Index[Any]", request: dict[str, Any] | None = None) -> None:
         super().__init__(reply)
         self.k: int = self.summary["k"]
         self.verdict: str = self.summary["verdict"]
+        self.methods: str = self.summary["methods"]
         self.notes: list[str] = reply["notes"]
         self.model: str | None = reply["model"]
         self.labels = labels_frame(reply, index)
@@ -83,7 +86,10 @@ class Result(_Reported):
             rows = index[self.consensus_rows]
             self.consensus = pd.DataFrame(reply["consensus"]["values"].reshape(len(rows), -1), rows, rows)
         self.easiness = Validation(reply["easiness"]) if reply.get("easiness") else None
-        self._request = None if reply["kept"] is None else {**request, "kept": reply["kept"].tobytes()}
+        self._request = request and {
+            **request,
+            "kept": {name: own.tobytes() for name, own in reply["kept"].items() if own is not None},
+        }
 
     def predict(self, data: Any, *, levels: bool = False, **options: Unpack[PredictOptions]) -> pd.DataFrame:
         """Labels new rows, as `stablek.predict` does, but leaves an AnnData as it is."""

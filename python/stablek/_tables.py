@@ -6,14 +6,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import effective_n_jobs
 from pandas.api import types
 from scipy import sparse
 
 from ._engine import InputError
 from ._models import model_text
+from ._options import GENE_FIELDS
 
 # A float64 holds every whole number up to this.
 _EXACT = 2**53
+_SEEDS = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -61,12 +64,18 @@ def _matrix(data: Any) -> dict[str, Any]:
         raise InputError(f"The data needs rows and columns, and has the shape {data.shape}. Reshape it to (-1, 1).")
     if data.dtype.kind not in "biuf":
         raise InputError(f"The data's dtype is {data.dtype}, and stablek takes real numbers or text.")
+    dtype = "<f4" if np.can_cast(data.dtype, np.float32) else "<f8"
     if not isinstance(data, np.ndarray):
-        entries = data.tocoo()
-        places = {"rowOf": entries.row.astype("<i4", copy=False), "columnOf": entries.col.astype("<i4", copy=False)}
-        return {"width": data.shape[1], "values": entries.data.astype("<f8", copy=False), **places}
+        rows = data.tocsr()
+        places = {"starts": rows.indptr.astype("<i4", copy=False), "columnOf": rows.indices.astype("<i4", copy=False)}
+        return {"width": data.shape[1], "values": rows.data.astype(dtype, copy=False), **places}
     by_row = not data.flags.f_contiguous
-    return {"width": data.shape[1], "byRow": by_row, "values": np.asarray(data if by_row else data.T, "<f8")}
+    return {"width": data.shape[1], "byRow": by_row, "values": np.asarray(data if by_row else data.T, dtype)}
+
+
+def _genes(var: pd.DataFrame) -> dict[str, Any]:
+    fields = {name: [_cell(value) for value in var[name]] for name in GENE_FIELDS if name in var}
+    return {"features": list(map(str, var.index)), "fields": fields}
 
 
 def _layers(data: Any) -> list[Any]:
@@ -77,16 +86,16 @@ def _layers(data: Any) -> list[Any]:
 
 def _layer(data: Any, annotations: pd.DataFrame | None = None) -> Table:
     is_anndata = hasattr(data, "obsm") and not isinstance(data, pd.DataFrame)
-    return to_table(data.X, data.var_names, annotations, data.obs) if is_anndata else to_table(data, None, annotations)
+    return to_table(data.X, data.var, annotations, data.obs) if is_anndata else to_table(data, None, annotations)
 
 
 def to_table(
     data: Any,
-    features: "pd.Index[Any] | None" = None,
+    var: pd.DataFrame | None = None,
     annotations: pd.DataFrame | None = None,
     obs: pd.DataFrame | None = None,
 ) -> Table:
-    """`obs` describes a matrix's rows in their order, and names them. Without it, `annotations` do."""
+    """`var` and `obs` describe a matrix's columns and rows in order, and name them. `annotations` may be `obs`."""
     if layers := _layers(data):
         first = _layer(layers[0], annotations)
         first.sent["joined"] = [_layer(layer).sent for layer in layers[1:]]
@@ -104,7 +113,7 @@ def to_table(
         data = pd.DataFrame(data).infer_objects().rename(columns=lambda _: "") if has_text else array
     sent: dict[str, Any] = {"rows": data.shape[0] if data.shape else 0}
     if not isinstance(data, pd.DataFrame):
-        sent["matrix"] = {**_matrix(data), "features": None if features is None else list(map(str, features))}
+        sent["matrix"] = {**_matrix(data), **({} if var is None else _genes(var))}
     elif isinstance(data.columns, pd.RangeIndex) and all(map(types.is_float_dtype, data.dtypes)):
         sent["matrix"] = _matrix(data.to_numpy("<f8", na_value=np.nan))
     else:
@@ -167,6 +176,10 @@ def to_options(options: Mapping[str, Any], table: Table) -> dict[str, Any]:
             return to_labels(value, table)
         if name == "match":
             return model_text(value)
+        if isinstance(value, np.random.RandomState):
+            return value.randint(_SEEDS)
+        if isinstance(value, np.random.Generator):
+            return value.integers(_SEEDS)
         if isinstance(value, np.ndarray | pd.Index | range):
             return list(value)
         if isinstance(value, Mapping | pd.Series) and name in ("ordered", "weights"):
@@ -174,4 +187,8 @@ def to_options(options: Mapping[str, Any], table: Table) -> dict[str, Any]:
         # JSON has no such numbers, and the engine's error names the option.
         return str(value) if isinstance(value, float) and not np.isfinite(value) else value
 
-    return {name: convert(name, value) for name, value in options.items() if value is not None}
+    sent = {name: convert(name, value) for name, value in options.items() if value is not None}
+    # The engine's default is all the cores that this job was given.
+    if (jobs := sent.pop("n_jobs", -1)) != -1:
+        sent.setdefault("threads", effective_n_jobs(jobs) if isinstance(jobs, int | np.integer) and jobs < 0 else jobs)
+    return sent

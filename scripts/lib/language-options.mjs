@@ -1,8 +1,10 @@
 // The table of options as Python's types and docstrings, and as R's help page.
 import { load } from "./load.mjs";
 
-const [table, { helpOf }, { spell }] = await Promise.all(
-  ["src/options/table.ts", "src/options/sets.ts", "src/cli/bridge/languages.ts"].map(load),
+const [table, { helpOf }, { spell }, { GENE_FIELDS }] = await Promise.all(
+  ["src/options/table.ts", "src/options/sets.ts", "src/cli/bridge/languages.ts", "src/read/genes.ts"].map(
+    load,
+  ),
 );
 
 const PYTHON_TYPES = {
@@ -22,6 +24,7 @@ const OWN_TYPES = {
   ordered: "Mapping[str, Sequence[str]]",
   weights: "Mapping[str, float]",
   match: "object",
+  seed: "int | RandomState | Generator",
   out: "str | PathLike[str]",
 };
 
@@ -44,10 +47,12 @@ function help(entry) {
 
 export function pythonOptions(version) {
   const entries = (set, language) =>
-    Object.entries(set).map(([name, entry]) => {
-      const own = spell(name, language);
-      return [own, own === "random_state" ? "int | RandomState" : pythonType(name, entry), help(entry)];
-    });
+    Object.entries(set).flatMap(([name, entry]) => [
+      [spell(name, language), pythonType(name, entry), help(entry)],
+      ...(name === "threads"
+        ? [["n_jobs", "int", "scikit-learn's name for `threads`: -1 is all cores, -2 all but one."]]
+        : []),
+    ]);
   const docs = (lines) =>
     JSON.stringify(
       [
@@ -60,7 +65,7 @@ export function pythonOptions(version) {
     );
   const { clusters, ...validate } = table.VALIDATE;
   const dictionaries = Object.entries({
-    Cluster: table.CLUSTER,
+    Cluster: table.CLUSTER_TO_FILES,
     Predict: table.PREDICT,
     Validate: validate,
     Sweep: table.SWEEP,
@@ -76,10 +81,11 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal, TypedDict
 
-from numpy.random import RandomState
+from numpy.random import Generator, RandomState
 from numpy.typing import ArrayLike
 
 VERSION = "${version}"
+GENE_FIELDS = ${JSON.stringify(GENE_FIELDS)}
 ESTIMATOR_HELP = ${docs(parameters)}
 
 
@@ -96,7 +102,7 @@ ${parameters.map(([name]) => `        self.${name} = ${name}\n`).join("")}`;
 }
 
 export function rOptions() {
-  const items = Object.entries(table.CLUSTER).map(
+  const items = Object.entries(table.CLUSTER_TO_FILES).map(
     ([name, entry]) => `\\item{\\code{${spell(name, "r")}}}{${help(entry).replace(/[%{}\\]/g, "\\$&")}}`,
   );
   return `% Written by scripts/bindings.mjs from the table of options.

@@ -1,4 +1,4 @@
-import { gpuError, type Message, note, warning } from "../core/messages.ts";
+import { DOCTOR, gpuError, type Message, note, warning } from "../core/messages.ts";
 import type { Options } from "../options/sets.ts";
 import { type HARDWARE, option } from "../options/table.ts";
 import type { Backend } from "./backend.ts";
@@ -29,7 +29,7 @@ async function openAsked(pool: CpuPool): Promise<Backend> {
     const { message, advice = [] } = error as Error & { advice?: string[] };
     pool.dispose();
     throw gpuError`WebGPU is not available: ${[`${message}.`, ...advice].join(" ")} Use
-      ${option("backend", "cpu")}, or run "stablek doctor" for help.`;
+      ${option("backend", "cpu")}, or run ${DOCTOR} for help.`;
   }
 }
 
@@ -47,7 +47,7 @@ async function openUnasked(pool: CpuPool): Promise<Backend> {
   const passOver = (cause: string): Backend =>
     onCpu(
       expectsGpu() &&
-        note`Running on the CPU, as this machine's GPU cannot be used: ${cause}. "stablek doctor" says more.`,
+        note`Running on the CPU, as this machine's GPU cannot be used: ${cause}. ${DOCTOR} says more.`,
     );
   const adapter = await findAdapter({ software: false }).catch(({ message }: Error) => message);
   if (typeof adapter === "string") return passOver(adapter);

@@ -10,6 +10,9 @@ export interface Mention {
   glossed?: boolean;
 }
 
+/** What checks the GPU, as a message names it. Python and R put their own in its place. */
+export const DOCTOR = '"stablek doctor"';
+
 export type Phrase = (string | Mention)[];
 
 /** A note or a warning. */

@@ -63,7 +63,7 @@ function partOf(marker: Marker, { column, encoding, level }: Source, short: (tex
   if (encoding.dates)
     return { lead: isHigh ? "late" : "early", text: `${name} (${means.map(formatDate).join(" against ")})` };
   const values = encoding.steps
-    ? `about ${short(nearestStep(encoding, mean))}`
+    ? `on average ${short(nearestStep(encoding, mean))}`
     : formatApart(means).join(" against ");
   return { lead: isHigh ? "high" : "low", text: `${name} (${values})` };
 }

@@ -50,8 +50,8 @@ const schemaOf = (version: number): v.GenericSchema<unknown, Model> =>
   });
 
 export function damagedModel(cause: string): InputError {
-  return inputError("bad-model")`The model is damaged: ${cause}. Make it again with "stablek run
-    ${option("out")}".`;
+  return inputError("bad-model")`The model is damaged: ${cause}. Make it again, by a run with
+    ${option("out")}.`;
 }
 
 /** Throws on damaged text, which Node's decoder would let through. */
@@ -126,15 +126,15 @@ export function modelFromText(text: string, file: string): Model {
     if (/^\s*\{/.test(text)) throw damagedModel("its JSON is cut short or broken");
     throw inputError(
       "bad-model",
-    )`${file} is no model. Give the model.json that "stablek run ${option("out")}" writes.`;
+    )`${file} is no model. Give the model.json that a run with ${option("out")} writes.`;
   }
 }
 
 /** Checks a stored model, and unpacks it. */
 export function parseModel(stored: unknown): OpenModel {
   if (!v.is(header, stored)) {
-    throw inputError("bad-model")`This is no stablek model. Give the model.json that "stablek run
-      ${option("out")}" writes.`;
+    throw inputError("bad-model")`This is no stablek model. Give the model.json that a run with
+      ${option("out")} writes.`;
   }
   if (stored.formatVersion > 3) {
     throw inputError("bad-model")`The model has format version ${stored.formatVersion}, and this stablek

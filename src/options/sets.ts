@@ -68,16 +68,18 @@ export function checkControl(options: unknown): asserts options is object {
     throw inputError("bad-option")`onProgress must be a function.`;
 }
 
+export function refuseUnknown(options: object, known: string[]): void {
+  const stray = Object.keys(options).find((name) => !known.includes(name));
+  if (stray === undefined) return;
+  const nearest = closest(stray, known);
+  const hint = distance(stray, nearest) <= 2 ? `Did you mean ${nearest}?` : `Known: ${known.join(", ")}.`;
+  throw inputError("unknown-option")`Unknown option ${JSON.stringify(stray)}. ${hint}`;
+}
+
 /** Checks a call's options, and gives those that were set. Besides `set`, it takes `signal` and `onProgress`. */
 export function checkOptions<Set extends OptionSet>(options: unknown, set: Set): Options<Set> {
   checkControl(options);
-  const known = [...Object.keys(set), "signal", "onProgress"];
-  const stray = Object.keys(options).find((name) => !known.includes(name));
-  if (stray !== undefined) {
-    const nearest = closest(stray, known);
-    const hint = distance(stray, nearest) <= 2 ? `Did you mean ${nearest}?` : `Known: ${known.join(", ")}.`;
-    throw inputError("unknown-option")`Unknown option ${JSON.stringify(stray)}. ${hint}`;
-  }
+  refuseUnknown(options, [...Object.keys(set), "signal", "onProgress"]);
   const given = Object.entries(options).filter(([name, value]) => name in set && value !== undefined);
   return Object.fromEntries(
     given.map(([option, value]) => [option, set[option].accept(value, { option, values: [] })]),

@@ -416,6 +416,13 @@ export const EXECUTION = {
   ...SLURM,
 } satisfies OptionSet;
 
+/** A run from Python or R, which may write the command's files. */
+export const CLUSTER_TO_FILES = {
+  ...CLUSTER,
+  out: { ...EXECUTION.out, help: "A folder to write the labels, the tables, the model and the report to" },
+  ...OVERWRITE,
+} satisfies OptionSet;
+
 export const SWEEP = { ...GRID, ...VARIANT_AXES, ...HARDWARE, ...COLUMNS, ...PREPARATION_AXES, ...EXECUTION };
 export const STUDY = { ...STUDY_AXES, ...HARDWARE, ...COLUMNS, ...PREPARATION_AXES, ...EXECUTION };
 export const VALIDATE = { ...EASINESS, ...FEATURES };

@@ -54,7 +54,7 @@ function inFull(
 }
 
 /** The table with the genes of `frame`, which has the same input rows, but for those that its options set aside. */
-export function withGenes(table: Table, frame: Frame): Table {
+export function withGenes(table: Table, frame: Frame, mayNormalise = true): Table {
   const { rows, symbols, variable } = frame;
   const sparse = frame.sparse ?? asSparse(frame);
   const [{ names }, matrix] = [sparse, byRows(sparse, rows)];
@@ -75,7 +75,10 @@ export function withGenes(table: Table, frame: Frame): Table {
 
   const featureOf = new Int32Array(names.length).fill(-1);
   for (const [feature, at] of chosen.entries()) featureOf[at] = feature;
-  const [columns, total] = [chosen.length, isPlain(matrix) ? scalingOf(matrix, AUTO).total : 0];
+  const [columns, total] = [
+    chosen.length,
+    mayNormalise && isPlain(matrix) ? scalingOf(matrix, AUTO).total : 0,
+  ];
   const features = chosen.map((at) => symbols?.get(names[at]) ?? names[at]);
   const genes: Measured = {
     data: new Float64Array(0),

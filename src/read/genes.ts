@@ -1,6 +1,6 @@
 // What single-cell formats say of a matrix's columns: their types, their symbols, and which are highly variable.
 import { count, listNames } from "../core/format.ts";
-import { note } from "../core/messages.ts";
+import { CodedError, note } from "../core/messages.ts";
 import type { Frame } from "./frame.ts";
 import { NameIndex } from "./names.ts";
 import { namedColumns, type ReadOptions } from "./options.ts";
@@ -64,7 +64,7 @@ export function genesAlone(
 }
 
 /** Per column that has a symbol other than its name, that symbol, told apart from all the others. */
-export function symbolsOf(names: string[], given: ArrayLike<unknown>): Map<string, string> {
+export function symbolsOf(names: string[], given: ArrayLike<unknown> = []): Map<string, string> {
   const symbols = uniqueNames(names.map((name, at) => String(given[at] || name)));
   return new Map(names.flatMap((name, at) => (symbols[at] === name ? [] : [[name, symbols[at]]])));
 }
@@ -83,4 +83,18 @@ export function readGenes(
   const variable = new Set(kept.filter((name) => flagged.has(name)));
   const symbols = given.length > 0 ? symbolsOf(names, given) : undefined;
   return { ...genes, symbols, ...(variable.size > 0 && variable.size < kept.length && { variable }) };
+}
+
+/** The genes behind an embedding. They only describe its clusters, which do without them if they cannot be `read`. */
+export function genesBehind(
+  read: (options: ReadOptions) => Frame,
+  { signal }: ReadOptions,
+): Pick<Frame, "genes" | "messages"> {
+  try {
+    return { genes: read({ signal, survey: true }), messages: [] };
+  } catch (error) {
+    signal?.throwIfAborted();
+    const cause = error instanceof CodedError ? error.phrase : "They are damaged.";
+    return { messages: [note`The markers are of the embedding, as the genes could not be read. ${cause}`] };
+  }
 }

@@ -60,8 +60,12 @@ export async function readFrame(source: TableSource, options: ReadOptions): Prom
   return toItems(await parse(source, options), options);
 }
 
-/** What every format shares: the rows become the items, and lists become columns. */
-export function toItems(parsed: Frame, options: ReadOptions): Frame {
+/** What every format shares: the rows become the items, and lists become columns. A format that `isOriented` says which they are. */
+export function toItems(
+  parsed: Frame,
+  options: ReadOptions,
+  isOriented = parsed.allFeatures && !parsed.itemFields,
+): Frame {
   if (parsed.rows === 0) {
     const cause = parsed.columns.length > 0 ? "The table has a header but no rows." : "The file is empty.";
     throw inputError("unreadable-file")`${cause}`;
@@ -70,7 +74,7 @@ export function toItems(parsed: Frame, options: ReadOptions): Frame {
   refuseThousands(parsed, options);
   const items = dropSummaries(parsed);
   const frame = options.transpose ? dropSummaries(transpose(items, options)) : expandLists(items, options);
-  if (options.transpose === undefined && !options.survey && hasItemsAsColumns(frame)) {
+  if (options.transpose === undefined && !options.survey && !isOriented && hasItemsAsColumns(frame)) {
     frame.messages.push(warning(
       "layout",
     )`The table looks like genes by samples, and its rows are clustered. To

@@ -32,13 +32,17 @@ export function withRows(stored: Stored): Entries {
   return { rowOf, columnOf, values };
 }
 
-/** Room for a matrix's entries, if it is within the limits. `single` is for values that f32 holds exactly. */
-export function allocateEntries(rows: number, columns: number, entries: number, single: boolean): Entries {
+export function checkEntries(rows: number, columns: number, entries: number): void {
   if (rows > LIMITS.rows) throw tooManyRows();
   if (columns > LIMITS.rows || entries > MOST_ENTRIES) {
     throw inputError("past-limit")`A sparse matrix may have ${count(LIMITS.rows)} columns and
       ${count(MOST_ENTRIES)} stored values, and this has ${count(columns)} and ${count(entries)}. Take a subset of it.`;
   }
+}
+
+/** Room for a matrix's entries, if it is within the limits. `single` is for values that f32 holds exactly. */
+export function allocateEntries(rows: number, columns: number, entries: number, single: boolean): Entries {
+  checkEntries(rows, columns, entries);
   const [rowOf, columnOf] = [rows, columns].map((size) =>
     size > 2 ** 16 ? new Uint32Array(sharedBuffer(4 * entries)) : new Uint16Array(sharedBuffer(2 * entries)),
   );

@@ -83,17 +83,18 @@ export function transpose(frame: Frame, { id, exclude = [], describe = [] }: Rea
 }
 
 const GENE =
-  /^(?:ENS[A-Z]*[GT]\d{6}|[NX][MR]_\d|ILMN_\d|cg\d{8}|AT\dG\d{5}|FBgn\d)|_[as]t$|^(?:ACTB|GAPDH|TP53|RP[LS]\d+|Z(?:NF|fp)\d+|SLC\d+A\d+|MT-\w+)$/i;
+  /^(?:ENS[A-Z]*[GT]\d{6}|[NX][MR]_\d|ILMN_\d|cg\d{8}|AT\dG\d{5}|FBgn\d|gene[ ._-]?\d+$)|_[as]t$|^(?:ACTB|GAPDH|TP53|RP[LS]\d+|Z(?:NF|fp)\d+|SLC\d+A\d+|MT-\w+)$/i;
 const GENE_HEADER =
   /^(?:genes?|probe(?:[ ._]?set)?s?|transcripts?|ensembl|entrez|hugo|proteins?|id_ref$|symbol$)(?:$|[ ._]?(?:id|name|symbol|gene))/i;
 const SAMPLE = /^(?:GSM\d|[SE]RR\d|TCGA[-.]|GTEX[-.]|[ACGT]{14,}\b|(?:sample|patient)[ ._-]?\d)/i;
 
 /** Whether a frame looks like genes by samples. */
-export function hasItemsAsColumns({ columns, rows, itemFields, allFeatures }: Frame): boolean {
-  const [first] = columns;
-  if (itemFields || allFeatures || columns.length < 5) return Boolean(itemFields);
+export function hasItemsAsColumns({ columns, rows, itemFields, sparse }: Frame): boolean {
+  const [first = { name: "", texts: null }] = columns;
+  const names = sparse?.names ?? columns.map(({ name }) => name);
+  if (itemFields || names.length < 5) return Boolean(itemFields);
   const genes = first.texts?.slice(0, 5000).filter((text) => text && GENE.test(text)).length ?? 0;
-  const samples = columns.slice(0, 50).filter(({ name }) => SAMPLE.test(name)).length;
-  const isHeaded = GENE_HEADER.test(first.name) && (rows > columns.length || !/^symbol$/i.test(first.name));
-  return isHeaded || genes >= Math.min(10, rows / 2) || 2 * samples > Math.min(50, columns.length);
+  const samples = names.slice(0, 50).filter((name) => SAMPLE.test(name)).length;
+  const isHeaded = GENE_HEADER.test(first.name) && (rows > names.length || !/^symbol$/i.test(first.name));
+  return isHeaded || genes >= Math.min(10, rows / 2) || 2 * samples > Math.min(50, names.length);
 }

@@ -10,7 +10,7 @@ import { originOf } from "./command.ts";
 import script from "./main.ts?script";
 import { encodePayload, type Payload } from "./payload.ts";
 import { runHeading } from "./run/heading.ts";
-import { summariseRun } from "./summary/summary.ts";
+import { type Dialect, summariseRun } from "./summary/summary.ts";
 import style from "./view/page.css?inline";
 
 export interface ReportOptions extends Options<typeof REPORT> {}
@@ -25,7 +25,7 @@ function escapeText(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 }
 
-function toPayload(result: Result): Payload {
+function toPayload(result: Result, dialect?: Dialect): Payload {
   const refusal = "report() takes the result of cluster(), validate(), study() or sweep().";
   if (typeof result !== "object" || typeof result?.formatVersion !== "number")
     throw inputError("bad-argument")`${refusal}`;
@@ -39,7 +39,7 @@ function toPayload(result: Result): Payload {
     "labels" in result &&
     holds("labels", "confidence", "clusters", "stability", "alternatives", "warnings")
   ) {
-    return { kind: "run", result: summariseRun(result) };
+    return { kind: "run", result: summariseRun(result, dialect) };
   }
   if ("clusterings" in result && holds("clusterings")) return { kind: "validate", result };
   if (("sets" in result && holds("sets")) || ("studies" in result && holds("studies")))
@@ -64,8 +64,13 @@ function withoutScript(payload: Payload): string {
  * const html = await report(await cluster(generate("blobs")));
  */
 export async function report(result: Result, options: ReportOptions = {}): Promise<string> {
+  return reportIn(undefined, result, options);
+}
+
+/** The same, for the users of another front end than the command. */
+export function reportIn(dialect: Dialect | undefined, result: Result, options: ReportOptions = {}): string {
   const { fileName: paths, reading } = checkOptions(options, REPORT);
-  const payload = { ...toPayload(result), ...originOf(result, paths, reading) };
+  const payload = { ...toPayload(result, dialect), ...originOf(result, paths, reading) };
   const [path, ...others]: (string | undefined)[] = payload.files ?? [];
   const fileName = path === "-" || others.length > 0 ? undefined : path?.split(/[\\/]/).findLast(Boolean);
   return `<!doctype html>

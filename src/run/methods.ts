@@ -1,7 +1,7 @@
 // What a run did, as a paragraph for the methods section of a paper. It names only the steps that were taken.
 import { version } from "../../package.json";
 import { KINDS } from "../clusterers/kinds.ts";
-import { count, formatShare, listNames, listWords, quote } from "../core/format.ts";
+import { count, formatShare, listWords, quote } from "../core/format.ts";
 import { TEST_NAMES } from "../explain/significance.ts";
 import type { PreparationStep } from "../prepare/decisions.ts";
 import { keepsZero } from "../prepare/sparse/reduction.ts";
@@ -32,7 +32,14 @@ const ANGLES: Record<string, string> = {
   spearman: "Spearman's correlation",
 };
 
+/** Of more columns than this, only the number is given. */
+const NAMED = 5;
+
 const were = (amount: number): string => (amount === 1 ? "was" : "were");
+
+function listColumns(names: readonly string[]): string {
+  return names.length > NAMED ? count(names.length, "column") : listWords(names.map(quote));
+}
 
 /** A step of preparation as a clause; "" for one that changes no value. */
 function clauseOf(
@@ -41,10 +48,8 @@ function clauseOf(
   table: Table,
 ): string {
   const { scale, distance = "", missing, topVariance, topMad, weights = {}, logColumns } = options;
-  const [names, fitted] = [listNames(columns), flatSteps(table.recipe.steps)];
+  const [names, fitted] = [listColumns(columns), flatSteps(table.recipe.steps)];
   switch (step) {
-    case "leaveOut":
-      return `${names} ${were(columns.length)} not used as ${columns.length > 1 ? "features" : "a feature"}`;
     case "codes":
       return `codes for no answer in ${names} were taken as missing`;
     case "ordered":
@@ -66,7 +71,7 @@ function clauseOf(
         (own) => own.step !== "log" || own.logarithms.filter(Boolean).every(keepsZero),
       );
       const some = columns.length > 0 ? columns : !options.log && logColumns;
-      return `${isPlain ? "log2(1 + x) was" : "logarithms were"} taken${some ? ` of ${listNames(some)}` : ""}`;
+      return `${isPlain ? "log2(1 + x) was" : "logarithms were"} taken${some ? ` of ${listColumns(some)}` : ""}`;
     }
     case "arcsinh":
       return "the inverse hyperbolic sine was taken";
@@ -99,7 +104,7 @@ function clauseOf(
 
 function preparationOf({ preparation, options }: Unworded, table: Table): string {
   const encoded = options.categorical
-    ? [`${listNames(options.categorical)} ${were(options.categorical.length)} one-hot encoded`]
+    ? [`${listColumns(options.categorical)} ${were(options.categorical.length)} one-hot encoded`]
     : [];
   const clauses = preparation.flatMap((own, at) => {
     const clause = clauseOf(own, options, table);
@@ -186,11 +191,11 @@ function afterwards(
 
 /** `table` is what was clustered. */
 export function methodsOf(result: Unworded, table: Table): string {
-  const { method, seed, sample, layer, fromLabels } = result.options;
+  const { method, seed, sample, layer, fromLabels, distance } = result.options;
   const { rows, inputRows } = table;
   const features = `${count((table.unreduced ?? table).columns, "feature")}${layer ? ` from ${quote(layer)}` : ""}`;
   return [
-    `${count(rows, "row")} ${fromLabels ? "" : `with ${features} `}were clustered by consensus with stablek ${version} (method ${method}, seed ${seed}).`,
+    `${count(rows, "row")} were clustered ${fromLabels || distance === "precomputed" ? "" : `on ${features} `}by consensus with stablek ${version} (method ${method}, seed ${seed}).`,
     rows < inputRows ? `${count(inputRows - rows, "other row")} ${were(inputRows - rows)} left out.` : "",
     fromLabels ? "" : preparationOf(result, table),
     sample

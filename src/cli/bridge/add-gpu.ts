@@ -1,11 +1,16 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { loadDawn, type ModuleError } from "../../platform/node/dawn.ts";
 
-/** Installs the optional packages that the `package.json` beside this copy of the command lists, and loads them. */
+/** Installs the optional packages that the `package.json` beside this copy of the command lists, there or in `STABLEK_GPU_FOLDER`, and loads them. */
 export async function addGpu(): Promise<object> {
-  const cwd = dirname(realpathSync(process.argv[1]));
+  const own = dirname(realpathSync(process.argv[1]));
+  const cwd = process.env.STABLEK_GPU_FOLDER || own;
+  if (cwd !== own) {
+    mkdirSync(cwd, { recursive: true });
+    writeFileSync(join(cwd, "package.json"), readFileSync(join(own, "package.json")));
+  }
   // npm comes with Node, which need not be on PATH.
   const env = { ...process.env, PATH: dirname(process.execPath) + delimiter + process.env.PATH };
   const args = ["install", "--include=optional", "--no-audit", "--no-fund", "--no-package-lock"];

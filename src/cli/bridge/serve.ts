@@ -5,19 +5,17 @@ import { CodedError, errorText, InputError, toText } from "../../core/messages.t
 import type { Control } from "../../core/progress.ts";
 import type { Model } from "../../model/model.ts";
 import { print } from "../stdout.ts";
-import { CALLS, type Given } from "./calls.ts";
-import { fromLanguage, type Language, wordingOf } from "./languages.ts";
-import { decodeMessage, encodeMessage } from "./message.ts";
-import { receive, type SentTable } from "./table.ts";
+import { CALLS, type Sent } from "./calls.ts";
+import { fromLanguage, withOwnDoctor, wordingOf } from "./languages.ts";
+import { decodeMessage, encodeMessage, joinParts } from "./message.ts";
+import { receive } from "./table.ts";
 
 /** Milliseconds between two lines of progress. */
 const INTERVAL = 100;
 
-interface Request extends Pick<Given, "stored" | "keeps" | "kept"> {
+interface Request extends Sent {
   call: string;
-  language: Language;
   options?: Record<string, unknown> | null;
-  table?: SentTable;
   /** The text of a model's file, as the option `match` is. */
   model?: string;
 }
@@ -25,10 +23,7 @@ interface Request extends Pick<Given, "stored" | "keeps" | "kept"> {
 async function readRequest(): Promise<Request> {
   const chunks: Buffer[] = [];
   for await (const chunk of process.stdin) chunks.push(chunk);
-  // Unlike `Buffer.concat`, this starts at a multiple of 8 whatever the size.
-  const bytes = Buffer.allocUnsafeSlow(chunks.reduce((size, { length }) => size + length, 0));
-  chunks.reduce((at, chunk) => at + chunk.copy(bytes, at), 0);
-  return decodeMessage(bytes) as Request;
+  return decodeMessage(joinParts(chunks)) as Request;
 }
 
 async function openModel(text: unknown): Promise<Model | undefined> {
@@ -37,22 +32,20 @@ async function openModel(text: unknown): Promise<Model | undefined> {
     : undefined;
 }
 
-async function answer({
-  call,
-  language,
-  options: given,
-  table,
-  stored,
-  model: text,
-  keeps,
-  kept,
-}: Request): Promise<object> {
+async function answer({ call, options: given, model: text, ...sent }: Request): Promise<object> {
+  const { language, table } = sent;
   const wording = wordingOf(language);
   let next = 0;
   const onProgress: Control["onProgress"] = ({ stage, fraction, message }) => {
     if (!message && performance.now() < next) return;
     next = performance.now() + INTERVAL;
-    console.error(JSON.stringify({ stage, fraction, notice: message && toText(message, wording) }));
+    console.error(
+      JSON.stringify({
+        stage,
+        fraction,
+        notice: message && withOwnDoctor(toText(message, wording), language),
+      }),
+    );
   };
   try {
     const received = table && receive(table, given ?? {});
@@ -60,19 +53,17 @@ async function answer({
     const model = await openModel(text);
     if (options.match) options.match = await openModel(options.match);
     const fitted = Array.isArray(model?.recipe?.inputs) ? model.recipe : undefined;
-    const rows = () => received?.rows({ ...options, fitted }) ?? [];
-    return await CALLS[call].run({
-      rows,
-      options: { ...options, onProgress },
-      stored,
-      model,
-      keeps,
-      kept,
-      wording,
-    });
+    const rows = () => received.rows({ ...options, fitted });
+    return await CALLS[call].run({ ...sent, rows, options: { ...options, onProgress }, model, wording });
   } catch (error) {
     const code = error instanceof CodedError ? error.code : "uncoded";
-    return { error: { text: errorText(error, wording), code, badInput: error instanceof InputError } };
+    return {
+      error: {
+        text: withOwnDoctor(errorText(error, wording), language),
+        code,
+        badInput: error instanceof InputError,
+      },
+    };
   }
 }
 

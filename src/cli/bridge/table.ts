@@ -3,7 +3,7 @@
 import { count, quote } from "../../core/format.ts";
 import { inputError } from "../../core/messages.ts";
 import type { Label } from "../../core/partition.ts";
-import type { Rows } from "../../prepare/table.ts";
+import type { PrepareOptions, Source } from "../../prepare/table.ts";
 import { checkShape } from "../../read/arrays.ts";
 import { isRecord } from "../../read/formats/fields.ts";
 import {
@@ -16,9 +16,10 @@ import {
   setValue,
   valueText,
 } from "../../read/frame.ts";
+import { type GeneFields, genesBehind, readGenes, symbolsOf } from "../../read/genes.ts";
 import type { ReadOptions } from "../../read/options.ts";
 import { toItems } from "../../read/read-frame.ts";
-import { allocateEntries, namesColumn, uniqueNames } from "../../read/sparse.ts";
+import { checkEntries, namesColumn, type Sparse, uniqueNames } from "../../read/sparse.ts";
 import { align, type Beside } from "./beside.ts";
 
 interface SentColumn {
@@ -35,21 +36,29 @@ export interface SentTable {
   names?: string[];
   /** A data frame, which is read as a file's columns are. */
   columns?: SentColumn[];
-  /** A matrix, whose columns are all features: dense, row by row or column by column, or as its entries from 0. */
+  /** A matrix, whose columns are all features: dense, row by row or column by column, or as its entries from 0, with their rows or each row's start. */
   matrix?: {
     width: number;
     features?: string[];
     byRow?: boolean;
-    values: Float64Array;
+    values: Float64Array | Float32Array;
     rowOf?: Int32Array;
+    starts?: Int32Array;
     columnOf?: Int32Array;
+    /** Of a container such as an AnnData, whose rows are known to be the items: what it says of the columns. */
+    fields?: GeneFields;
   };
+  /** Whether the matrix is an embedding, and the genes behind it if there are any. */
+  isEmbedding?: boolean;
+  genes?: SentTable;
   /** Of an AnnData's matrix other than X: its name, as the option `layer` has it for an h5ad file. */
   layer?: string | null;
   annotations?: SentBeside[];
   /** More tables about the same rows. */
   joined?: SentTable[];
 }
+
+type SentMatrix = NonNullable<SentTable["matrix"]>;
 
 /** Annotations, or one column of labels that has names. */
 interface SentBeside extends Omit<Beside, "columns"> {
@@ -72,15 +81,11 @@ function toColumn({ name, values, levels, order }: SentColumn, at: number): Fram
   return own;
 }
 
-function denseColumns(
-  { values, byRow }: NonNullable<SentTable["matrix"]>,
-  names: string[],
-  rows: number,
-): FrameColumn[] {
-  if (!byRow)
-    return names.map((name, at) =>
-      toColumn({ name, values: values.subarray(at * rows, (at + 1) * rows) }, at),
-    );
+function denseColumns({ values, byRow }: SentMatrix, names: string[], rows: number): FrameColumn[] {
+  if (!byRow) {
+    const all = values instanceof Float64Array ? values : Float64Array.from(values);
+    return names.map((name, at) => toColumn({ name, values: all.subarray(at * rows, (at + 1) * rows) }, at));
+  }
   const columns = allocateColumns(names, rows);
   for (let row = 0, cell = 0; row < rows; row++)
     for (let at = 0; at < columns.length; at++) columns[at].numbers[row] = values[cell++];
@@ -102,18 +107,30 @@ function toColumns(
   });
 }
 
+function toSparse(
+  { width, values, ...places }: SentMatrix,
+  names: string[],
+  rows: number,
+): Sparse | undefined {
+  const [rowOf, starts, columnOf] = [places.rowOf, places.starts, places.columnOf].map(
+    (indices) => indices && new Uint32Array(indices.buffer, indices.byteOffset, indices.length),
+  );
+  if (!columnOf) return undefined;
+  checkEntries(rows, width, values.length);
+  return { ...(starts ? { starts } : { rowOf: rowOf as Uint32Array }), columnOf, values, names };
+}
+
+function featuresOf({ width, features, columnOf, fields }: SentMatrix): string[] {
+  const names = features ?? new Array(width).fill("");
+  return columnOf || fields ? uniqueNames(names) : names;
+}
+
 function toFrame({ rows, names, columns = [], matrix }: SentTable): Frame {
   const width = matrix?.width ?? columns.length;
   // A sparse matrix's width has a limit of its own.
-  checkShape(rows, matrix?.rowOf ? Math.min(1, width) : width);
-  const features: string[] = matrix?.features ?? new Array(width).fill("");
-  const sparse = matrix?.rowOf && { ...allocateEntries(rows, width, 0, false), names: uniqueNames(features) };
-  if (sparse) {
-    const [rowOf, columnOf] = [matrix.rowOf, matrix.columnOf].map(
-      (indices) => new Uint32Array(indices?.buffer as ArrayBuffer, indices?.byteOffset, indices?.length),
-    );
-    Object.assign(sparse, { rowOf, columnOf, values: matrix.values });
-  }
+  checkShape(rows, matrix?.columnOf ? Math.min(1, width) : width);
+  const features = matrix ? featuresOf(matrix) : [];
+  const sparse = matrix && toSparse(matrix, features, rows);
   const own = [
     ...(names ? [namesColumn(names)] : []),
     ...(matrix && !sparse ? denseColumns(matrix, features, rows) : []),
@@ -128,6 +145,30 @@ function toFrame({ rows, names, columns = [], matrix }: SentTable): Frame {
   return makeFrame(rows, own, details);
 }
 
+/** The frame of a sent table, with what a container says of its genes. */
+function withFields(frame: Frame, { matrix, genes }: SentTable, options: ReadOptions): Frame {
+  if (!matrix?.fields && !genes) return frame;
+  const [first, end] = [+frame.indexed, +frame.indexed + (frame.sparse ? 0 : (matrix?.width ?? 0))];
+  const values = { columns: frame.columns.slice(first, end), sparse: frame.sparse };
+  const { columns, messages, ...rest } = readGenes(values, matrix?.fields ?? {}, options);
+  const behind = genes && genesBehind((own) => withFields(toFrame(genes), genes, own), options);
+  return {
+    ...frame,
+    ...rest,
+    ...behind,
+    columns: [...frame.columns.slice(0, first), ...columns, ...frame.columns.slice(end)],
+    messages: [...messages, ...(behind?.messages ?? [])],
+  };
+}
+
+/** Each feature's place among the columns that markers come from, by the name that a marker has. */
+export function placesOfMarkers({ genes, matrix }: SentTable): Map<string, number> {
+  const own = genes?.matrix ?? matrix;
+  const names = own ? featuresOf(own) : [];
+  const symbols = symbolsOf(names, own?.fields?.feature_name);
+  return new Map(names.map((name, at) => [symbols.get(name) ?? name, at]));
+}
+
 function isBeside(value: unknown): value is SentBeside {
   return Array.isArray((value as SentBeside | null)?.columns);
 }
@@ -136,7 +177,7 @@ function isBeside(value: unknown): value is SentBeside {
 export function receive(
   table: SentTable,
   options: Record<string, unknown>,
-): { options: Record<string, unknown>; rows(options: ReadOptions): Rows } {
+): { options: Record<string, unknown>; rows(options: PrepareOptions): { source: Source } } {
   const frame = toFrame(table);
   const aligned = (sent: SentBeside, noun: string): FrameColumn[] => {
     const columns = toColumns(sent.columns, sent.rows, (levels) => (levels ? "labels" : "annotation"));
@@ -162,8 +203,12 @@ export function receive(
   return {
     options: { ...options, ...labels },
     rows: (read) => {
-      const [first, ...joined] = [frame, ...(table.joined ?? []).map(toFrame)].map((own) =>
-        toItems(own, { ...read, transpose: false }),
+      const [first, ...joined] = [table, ...(table.joined ?? [])].map((sent, at) =>
+        toItems(
+          withFields(at > 0 ? toFrame(sent) : frame, sent, read),
+          read,
+          Boolean(sent.matrix?.fields || read.fitted || read.fromLabels),
+        ),
       );
       return {
         source: {

@@ -1,22 +1,17 @@
-import { formatCsv } from "../../core/csv.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Message } from "../../core/messages.ts";
 import { asFlag, inputError, phrase, reword, toText, warning } from "../../core/messages.ts";
 import { pick } from "../../options/sets.ts";
 import { CLUSTER, option } from "../../options/table.ts";
-import { associationsGrid, changesGrid, clustersGrid, markersGrid, stabilityGrid } from "../../run/grids.ts";
 import type { ClusterOptions } from "../../run/options.ts";
 import { runPipeline } from "../../run/pipeline.ts";
-import type { ConsensusMatrix } from "../../run/pooled.ts";
-import type { Clustering } from "../../run/result.ts";
-import { confidenceByKCsv, labelsByKCsv, labelsCsv, levelsCsv } from "../../run/tables.ts";
 import type { OutputFlags } from "../flags.ts";
 import type { TableFlags } from "../input.ts";
 import { fileInput, inputFiles } from "../input.ts";
-import type { FileMakers } from "../out/out-dir.ts";
 import { jsonLine, openResultDir, reportOn } from "../out/out-dir.ts";
 import { printMessages, withProgress } from "../progress.ts";
 import { print } from "../stdout.ts";
+import { runFiles } from "./files.ts";
 import { summarise } from "./summary.ts";
 
 type Flags = TableFlags & Omit<ClusterOptions, "match"> & OutputFlags & { match?: string };
@@ -24,32 +19,12 @@ type Flags = TableFlags & Omit<ClusterOptions, "match"> & OutputFlags & { match?
 /** The share of its training labels below which a model draws a warning. */
 const FAITHFUL = 0.98;
 
-async function consensusNpy({ details: { consensus } }: Clustering): Promise<Uint8Array> {
-  const { data, rows } = consensus as ConsensusMatrix;
-  return new Uint8Array((await import("npyjs")).dump(data, [rows, rows]));
-}
-
 export async function run(file: string, flags: Flags): Promise<void> {
   if (flags.saveConsensus && flags.out === undefined)
     throw inputError(
       "conflicting-options",
     )`${option("saveConsensus")} needs ${option("out")}, the folder to write it to.`;
-  const files: FileMakers<Clustering> = {
-    "result.json": jsonLine,
-    "labels.csv": labelsCsv,
-    ...(flags.method !== "paper" && !flags.fromLabels && { "levels.csv": levelsCsv }),
-    "labels-by-k.csv": labelsByKCsv,
-    "confidence-by-k.csv": confidenceByKCsv,
-    "stability.csv": (result) => formatCsv(...stabilityGrid(result)),
-    "clusters.csv": (result) => formatCsv(...clustersGrid(result)),
-    "markers.csv": (result) => formatCsv(...markersGrid(result)),
-    "associations.csv": (result) =>
-      result.associations.length > 0 ? formatCsv(...associationsGrid(result)) : null,
-    ...(flags.match !== undefined && { "changes.csv": (result) => formatCsv(...changesGrid(result)) }),
-    ...(flags.saveConsensus && { "consensus.npy": consensusNpy }),
-    ...(!flags.fromLabels && { "model.json": ({ model }) => jsonLine(model) }),
-    "report.html": (result) => reportOn(result, file, flags),
-  };
+  const files = runFiles(flags, (result) => reportOn(result, file, flags));
   const write = await openResultDir(
     "run",
     flags,

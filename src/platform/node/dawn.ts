@@ -1,4 +1,7 @@
 // Loading Dawn, the optional package `webgpu`, and saying why it did not load.
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 
 /** What the system's loader says, what that means, and what to do about it. The first that matches holds. */
 const CAUSES: { sign: RegExp; cause: string; advice: string[] }[] = [
@@ -24,7 +27,7 @@ const CAUSES: { sign: RegExp; cause: string; advice: string[] }[] = [
     advice: ["Update macOS, or use the web page in a browser with WebGPU, which needs no Dawn."],
   },
   {
-    sign: /Cannot find package/,
+    sign: /Cannot find (?:package|module)/,
     cause: "it is not installed",
     advice: [
       "With npm, install stablek again without --omit=optional.",
@@ -57,8 +60,13 @@ function importOptional<Module>(name: string): Promise<Module> {
   return import(/* @vite-ignore */ /* webpackIgnore: true */ name);
 }
 
-export function loadDawn(): Promise<{ create(options: string[]): GPU }> {
-  return importOptional<{ create(options: string[]): GPU }>("webgpu").catch((failure) => {
-    throw new ModuleError(failure);
-  });
+/** From the folder `STABLEK_GPU_FOLDER`, which R's package sets, or else from beside this file. */
+export async function loadDawn(): Promise<{ create(options: string[]): GPU }> {
+  const folder = process.env.STABLEK_GPU_FOLDER;
+  try {
+    const path = folder && createRequire(resolve(folder, "package.json")).resolve("webgpu");
+    return await importOptional(path ? pathToFileURL(path).href : "webgpu");
+  } catch (failure) {
+    throw new ModuleError(failure as Error);
+  }
 }

@@ -2,10 +2,10 @@
 
 import { Dataset, Group } from "h5wasm";
 import { listNames, quote } from "../../core/format.ts";
-import { CodedError, inputError, note } from "../../core/messages.ts";
+import { inputError, note } from "../../core/messages.ts";
 import { option } from "../../options/table.ts";
 import { columnOf, type Frame, makeFrame } from "../frame.ts";
-import { GENE_FIELDS, readGenes, type Values } from "../genes.ts";
+import { GENE_FIELDS, genesBehind, readGenes, type Values } from "../genes.ts";
 import { NameIndex } from "../names.ts";
 import type { ReadOptions } from "../options.ts";
 import { checkSize } from "../size.ts";
@@ -118,23 +118,6 @@ function readLayer(
   return readGenes(readValues(file, layer, rows, options), Object.fromEntries(fields), options);
 }
 
-/** The genes behind an embedding. They only describe its clusters, which do without them if they cannot be read. */
-function readBehind(
-  file: Group,
-  layer: Layer,
-  rows: number,
-  options: ReadOptions,
-): Pick<Frame, "genes" | "messages"> {
-  try {
-    const { columns, ...rest } = readLayer(file, layer, rows, { signal: options.signal, survey: true });
-    return { genes: makeFrame(rows, columns, rest), messages: [] };
-  } catch (error) {
-    options.signal?.throwIfAborted();
-    const cause = error instanceof CodedError ? error.phrase : "It is damaged.";
-    return { messages: [note`The markers are of the embedding, as X could not be read. ${cause}`] };
-  }
-}
-
 export function readAnnData(file: Group, options: ReadOptions): Frame {
   const layers = layersOf(file);
   const names = layers.map(({ name }) => name);
@@ -161,7 +144,11 @@ export function readAnnData(file: Group, options: ReadOptions): Frame {
     throw new Error("a column is not as long as obs");
   const hint = note`Read X, not ${listNames(names.slice(1))}. Choose another with ${option("layer")}.`;
   const wantsGenes = !layer.genes && names[0] === "X" && !options.survey;
-  const behind = wantsGenes ? readBehind(file, layers[0], cells.length, options) : { messages: [] };
+  const readX = (own: ReadOptions): Frame => {
+    const { columns: genes, ...rest } = readLayer(file, layers[0], cells.length, own);
+    return makeFrame(cells.length, genes, rest);
+  };
+  const behind = wantsGenes ? genesBehind(readX, options) : { messages: [] };
   const messages = [...(wanted === undefined && names.length > 1 ? [hint] : []), ...said, ...behind.messages];
   const details = { indexed: true, allFeatures: true, ...matrix, ...behind, messages };
   return makeFrame(cells.length, [namesColumn(cells), ...columns, ...annotations], details);

@@ -72,7 +72,7 @@ export function runSections(run: RunSummary, k: number, { mapFirst, ...origin }:
       blocks: present(
         k > 1 && (shown ? clustersTable(run, shown) : views && cutTable(views, k)),
         shown && descriptionsTable(shown),
-        k === answerOf(run) && run.changes && changesTable(run.changes),
+        k === answerOf(run) && run.changes && changesTable(run.changes, run.first),
         shown && markersTable(run, shown),
         features && { ...features, wide: !paired },
         least && { ...least, narrow: paired },

@@ -20,12 +20,16 @@ export function cutAt({ cuts }: RunViews, k: number): Cut {
 
 export function lookAt(run: RunSummary, k: number): Look {
   const numbers = k === answerOf(run) ? run.numbers : undefined;
-  return { colors: run.views ? cutAt(run.views, k).colors : (numbers ?? [...Array(k).keys()]), numbers };
+  return {
+    colors: run.views ? cutAt(run.views, k).colors : (numbers ?? [...Array(k).keys()]),
+    numbers,
+    first: run.first,
+  };
 }
 
 /** What a cluster is called. */
-export function numberOf({ numbers }: Look, cluster: number): string {
-  return String(numbers?.[cluster] ?? cluster);
+export function numberOf({ numbers, first = 0 }: Look, cluster: number): string {
+  return String(first + (numbers?.[cluster] ?? cluster));
 }
 
 /** Null for a k that is neither the answer nor a level. */

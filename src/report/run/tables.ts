@@ -56,7 +56,7 @@ export function clustersTable(run: RunSummary, look: Shown): DataTable {
   };
 }
 
-export function changesTable(changes: Change[]): DataTable {
+export function changesTable(changes: Change[], first = 0): DataTable {
   const [before, now] = [sum(changes.map((own) => own.before)), sum(changes.map((own) => own.now))];
   return {
     title: "Changes since the earlier model",
@@ -64,8 +64,8 @@ export function changesTable(changes: Change[]): DataTable {
       "The clusters are numbered as that model's were, and new ones get new numbers. A cluster grew or shrank if its share of the rows did.",
     header: ["Cluster", "Change", "Rows before", "Rows now", "Share before", "Share now"],
     rows: changes.map((own) => [
-      { text: String(own.cluster), color: clusterColor(own.cluster) },
-      formatChange(own),
+      { text: String(first + own.cluster), color: clusterColor(own.cluster) },
+      formatChange({ ...own, with: own.with.map((other) => first + other) }),
       own.before,
       own.now,
       formatShare(own.before / before),

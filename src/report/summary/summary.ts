@@ -1,6 +1,6 @@
 // A run's result, reduced to what its page shows.
 
-import { asFlag } from "../../core/messages.ts";
+import { asFlag, type Wording } from "../../core/messages.ts";
 import { thousandths } from "../../linalg/statistics.ts";
 import { perInputRow } from "../../model/input-rows.ts";
 import { bySize } from "../../run/renumber.ts";
@@ -8,6 +8,12 @@ import { type ClusterDetails, type ClusterResult, withoutModel } from "../../run
 import { verdictOf } from "../../run/verdict.ts";
 import { type Description, summariseClusters } from "./clusters.ts";
 import { type RunViews, summariseViews } from "./views.ts";
+
+/** How a front end names options, and what it calls the first cluster if not 0. */
+export interface Dialect {
+  wording: Wording;
+  first?: number;
+}
 
 export interface LevelSummary {
   k: number;
@@ -25,6 +31,8 @@ export interface RunSummary
   unlabelled: number;
   /** With `match`, the numbers that the answer's clusters go by. Everything here has them by size. */
   numbers?: number[];
+  /** What is added to every cluster's number where it is shown. */
+  first?: number;
   levels: LevelSummary[];
   /** Null for a result that came from JSON. */
   views: RunViews | null;
@@ -49,7 +57,7 @@ function summariseLevels(result: ClusterResult, details?: ClusterDetails): Level
 
 export function summariseRun(
   given: ClusterResult & { details?: ClusterDetails },
-  wording = asFlag,
+  { wording, first }: Dialect = { wording: asFlag },
 ): RunSummary {
   const { result, numbers } = bySize(given);
   const { details } = result;
@@ -61,7 +69,8 @@ export function summariseRun(
     // A stored result may lack it.
     verdict: result.verdict ?? verdictOf(result),
     ...(numbers && { numbers }),
+    ...(first && { first }),
     levels: summariseLevels(result, details),
-    views: details ? summariseViews(result, details, wording, numbers) : null,
+    views: details ? summariseViews(result, details, wording, { numbers, first }) : null,
   };
 }

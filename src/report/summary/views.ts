@@ -33,6 +33,8 @@ export interface Sureness {
 export interface Look {
   colors: number[];
   numbers?: number[];
+  /** What is added to those. */
+  first?: number;
 }
 
 /** The clusters at one k. */
@@ -94,7 +96,7 @@ export function summariseViews(
   result: ClusterResult,
   details: ClusterDetails,
   wording: Wording,
-  numbers?: number[],
+  { numbers, first }: Omit<Look, "colors"> = {},
 ): RunViews {
   const { table, heatMapRows, cdfs, associations } = details;
   const inputRow = (row: number): number => table.kept?.[row] ?? row;
@@ -134,7 +136,7 @@ export function summariseViews(
   const ks = details.memberKs.slice(0, HEAT_MAP_MEMBERS);
   const effects = new Map(associations.map(({ name, effect }) => [name, effect ?? 0]));
   const annotations = annotationsOf(table)
-    .sort((a, b) => Number(effects.get(b.name)) - Number(effects.get(a.name)))
+    .sort((a, b) => (effects.get(b.name) ?? 0) - (effects.get(a.name) ?? 0))
     .slice(0, ANNOTATIONS.coloured);
   const farShown = shown.filter((row) => far.has(inputRow(row))).length;
   return {
@@ -145,6 +147,7 @@ export function summariseViews(
     cuts: cuts.map((cut, at) => ({
       ...cut,
       colors: colors[at],
+      ...(first && { first }),
       ...(cut.k === answer && numbers && { numbers }),
     })),
     answer,
