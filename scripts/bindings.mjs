@@ -1,6 +1,6 @@
 // Completes the package in python/ or r/: copies the built command into it, and writes its options and their help from
 // the one table of options. All that it writes is ignored by git.
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { root } from "./lib/programs.mjs";
 import { ensureBuilt, orExit } from "./lib/setup.mjs";
@@ -31,6 +31,7 @@ const PACKAGES = {
   },
   async r() {
     copyEngine("r/inst/engine");
+    renameSync(join(root, "r/inst/engine/THIRD-PARTY-NOTICES.txt"), join(root, "r/inst/COPYRIGHTS"));
     write("r/man/stablek_options.Rd", await (await import("./lib/language-options.mjs")).rOptions());
   },
 };

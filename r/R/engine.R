@@ -10,15 +10,28 @@ fail <- function(text, class = "stablek_input_error", code = "bad-argument") {
   stop(errorCondition(text, code = code, class = c(class, "stablek_error")))
 }
 
+version_of <- function(node) trimws(processx::run(node, "--version", error_on_status = FALSE)$stdout)
+
+is_recent <- function(node) isTRUE(numeric_version(sub("^v", "", version_of(node)), strict = FALSE) >= "20.19")
+
+# The Node that was named, or else the first that is recent enough of this R's own environment's and that on PATH.
 find_node <- function() {
   chosen <- getOption("stablek.node", Sys.getenv("STABLEK_NODE"))
-  if (!nzchar(chosen)) chosen <- "node"
-  found <- Sys.which(path.expand(chosen))
-  if (!nzchar(found)) {
-    fail(paste0("stablek needs Node 20.19 or later, and found no ", chosen, ". ", get_node), NULL, "uncoded")
+  # conda keeps R in lib/R, and RStudio does not activate the environment.
+  own <- file.path(R.home(), "..", "..", c("bin/node", "node.exe"))
+  found <- Sys.which(if (nzchar(chosen)) path.expand(chosen) else c(own[file.exists(own)], "node"))
+  found <- unique(normalizePath(found[nzchar(found)]))
+  if (length(found) == 0) {
+    wanted <- if (nzchar(chosen)) chosen else "node"
+    fail(paste0("stablek needs Node 20.19 or later, and found no ", wanted, ". ", get_node), NULL, "uncoded")
   }
-  found
+  c(Find(is_recent, found[-length(found)]), found[length(found)])[1]
 }
+
+engine_path <- function() system.file("engine", "cli.js", package = "stablek")
+
+# A package may not write into the library, so the GPU module is kept in the user's own folder.
+engine_variables <- function() c("current", STABLEK_GPU_FOLDER = tools::R_user_dir("stablek", "cache"))
 
 # Waits for the engine, with a bar on long work. Gives whatever else it printed.
 show_progress <- function(engine) {
@@ -45,9 +58,8 @@ show_progress <- function(engine) {
 }
 
 explain_failure <- function(node, status, printed) {
-  version <- trimws(processx::run(node, "--version", error_on_status = FALSE)$stdout)
-  if (!isTRUE(numeric_version(sub("^v", "", version), strict = FALSE) >= "20.19")) {
-    return(paste0("stablek needs Node 20.19 or later, and ", node, " is not: ", version, ". ", get_node))
+  if (!is_recent(node)) {
+    return(paste0("stablek needs Node 20.19 or later, and ", node, " is not: ", version_of(node), ". ", get_node))
   }
   paste0("The engine stopped with status ", status, ". ", if (nzchar(printed)) printed else "Memory may have run out.")
 }
@@ -59,7 +71,7 @@ call_engine <- function(call, ..., warn = TRUE) {
   on.exit(unlink(paths))
   write_message(list(call = call, language = "r", ...), paths[1])
   engine <- processx::process$new(
-    node, c(system.file("engine", "cli.js", package = "stablek"), "bridge"),
+    node, c(engine_path(), "bridge"), env = engine_variables(),
     stdin = paths[1], stdout = paths[2], stderr = "|", encoding = "UTF-8", windows_hide_window = TRUE
   )
   on.exit(engine$kill(), add = TRUE, after = FALSE)
@@ -78,4 +90,13 @@ call_engine <- function(call, ..., warn = TRUE) {
 add_gpu <- function() {
   call_engine("addGpu")
   message("Installed the GPU module.")
+}
+
+doctor <- function() {
+  found <- processx::run(
+    find_node(), c(engine_path(), "doctor"), env = engine_variables(),
+    error_on_status = FALSE, stderr_to_stdout = TRUE, encoding = "UTF-8", windows_hide_window = TRUE
+  )
+  cat(found$stdout)
+  invisible(found$status == 0)
 }

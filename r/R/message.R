@@ -37,18 +37,20 @@ write_message <- function(message, path) {
   }
 }
 
+# The arrays come in the order of their references, so there is no need to seek, which is unsafe on Windows.
 read_message <- function(path) {
   file <- file(path, "rb")
   on.exit(close(file))
   size <- readBin(file, "integer", endian = "little")
   text <- rawToChar(readBin(file, "raw", size))
   Encoding(text) <- "UTF-8"
-  start <- 4 + size + length(padding(4 + size))
+  readBin(file, "raw", length(padding(4 + size)))
   resolve <- function(value) {
     if (!is.list(value) || is.data.frame(value)) return(value)
     if (is.null(value[["$array"]])) return(lapply(value, resolve))
-    seek(file, start + value$offset)
-    readBin(file, names(which(array_types == value[["$array"]])), value$length, endian = "little")
+    values <- readBin(file, names(which(array_types == value[["$array"]])), value$length, endian = "little")
+    readBin(file, "raw", length(padding(bytes_of(values))))
+    values
   }
   resolve(jsonlite::parse_json(text, simplifyVector = TRUE, simplifyMatrix = FALSE))
 }

@@ -27,17 +27,19 @@ print.stablek_model <- function(x, ...) {
   invisible(x)
 }
 
-label_rows <- function(object, newdata, options) {
-  table <- to_table(newdata, argument = "newdata")
-  reply <- call_engine("predict", table = table, model = model_text(object, "object"), options = to_options(options))
+label_rows <- function(object, newdata, chosen, options) {
+  model <- model_text(object, "object")
+  if (is_container(newdata) && length(unlist(chosen)) == 0) chosen <- fitted_on(model, newdata)
+  table <- to_table(newdata, assay = chosen$assay, dimred = chosen$dimred, argument = "newdata")
+  reply <- call_engine("predict", table = table, model = model, options = to_options(options))
   names <- unclass(table$names)
   c(per_row(reply, names), list(levels = by_level(reply$levels, names, table$rows)))
 }
 
-predict.stablek <- function(object, newdata, type = c("cluster", "all", "levels"), ...) {
+predict.stablek <- function(object, newdata, type = c("cluster", "all", "levels"), ..., assay = NULL, dimred = NULL) {
   type <- match.arg(type)
   if (missing(newdata) && !inherits(object, "stablek")) fail("A model holds no rows. Give `newdata`.")
-  rows <- if (missing(newdata)) object else label_rows(object, newdata, list(...))
+  rows <- if (missing(newdata)) object else label_rows(object, newdata, list(assay = assay, dimred = dimred), list(...))
   if (type != "all") return(rows[[type]])
   data.frame(cluster = rows$cluster, confidence = rows$confidence, outlier = seq_along(rows$cluster) %in% rows$outliers)
 }

@@ -43,16 +43,21 @@ to_consensus <- function(consensus, names) {
   matrix(consensus$values, length(rows), dimnames = list(labels, labels))
 }
 
-stablek <- function(x, ..., annotations = NULL) {
+table_of <- function(request) to_table(request$x, request$annotations, request$assay, request$dimred)
+
+stablek <- function(x, ..., annotations = NULL, assay = NULL, dimred = NULL) {
   options <- list(...)
   if (inherits(x, "dist") && is.null(options[["distance"]])) options$distance <- "precomputed"
-  request <- list(x = x, annotations = annotations, options = to_options(options))
-  table <- to_table(x, annotations)
-  reply <- call_engine("cluster", table = table, options = request$options, keeps = "members")
+  options <- to_options(options)
+  request <- list(x = x, annotations = annotations, assay = assay, dimred = dimred)
+  table <- table_of(request)
+  reply <- call_engine("cluster", table = table, options = options, keeps = c("report", "members", "curves"))
+  # Later calls write no files.
+  request$options <- options[setdiff(names(options), c("out", "overwrite"))]
   names <- unclass(table$names)
   summary <- reply$summary
   fit <- c(
-    list(k = summary$k, verdict = summary$verdict),
+    list(k = summary$k, verdict = summary$verdict, methods = summary$methods),
     per_row(reply, names),
     list(
       levels = by_level(reply$levels, names, table$rows),
@@ -60,25 +65,9 @@ stablek <- function(x, ..., annotations = NULL) {
       confidence_by_k = by_k(reply$confidenceByK, names, table$rows),
       consensus = to_consensus(reply$consensus, names)
     ),
-    lapply(reply$tables, to_frame),
+    lapply(c(reply$tables, reply$kept$curves), to_frame),
     sapply(c("scores", "accuracy", "options", "preparation"), function(field) summary[[field]], simplify = FALSE),
-    list(notes = reply$notes, model = reply$model, members = reply$kept, request = request)
+    list(notes = reply$notes, model = reply$model, members = reply$kept$members, kept = reply$kept$report, request = request)
   )
   structure(fit, class = "stablek")
-}
-
-consensus_matrix <- function(fit, k = fit$k) {
-  if (!inherits(fit, "stablek")) fail("`fit` must be the result of stablek().")
-  if (!is.null(k) && is.null(labels_at(fit, k))) {
-    fail(paste0("`k` must be one number from 2 to ", fit$options$kMax, ", a level's k, or NULL for all members."))
-  }
-  wanted <- list(save_consensus = if (is.null(k) || k > fit$options$kMax) TRUE else k)
-  reply <- if (is.null(fit[["members"]])) {
-    options <- utils::modifyList(as.list(fit$request$options), c(wanted, list(bootstrap = NULL, validate = NULL)))
-    call_engine("cluster", table = to_table(fit$request$x, fit$request$annotations), options = options, warn = FALSE)
-  } else {
-    kept <- rapply(fit$members, function(values) if (length(values) == 1) values else binary(values), how = "replace")
-    call_engine("consensus", kept = kept, options = wanted)
-  }
-  to_consensus(reply$consensus, names(fit$cluster))
 }

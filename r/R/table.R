@@ -31,9 +31,13 @@ split_column <- function(name, values) {
 
 to_columns <- function(frame) as.list(do.call(c, unname(Map(split_column, names(frame), frame))))
 
+# Any sparse matrix as a dgCMatrix.
+to_compressed <- function(x) Reduce(methods::as, c("CsparseMatrix", "generalMatrix", "dMatrix"), x)
+
 to_matrix <- function(x) {
   shared <- list(width = ncol(x), features = if (!is.null(colnames(x))) to_texts(colnames(x)))
-  if (!inherits(x, "dgCMatrix")) return(c(shared, list(values = binary(as.double(x)))))
+  if (!inherits(x, "sparseMatrix")) return(c(shared, list(values = binary(as.double(x)))))
+  x <- to_compressed(x)
   columns <- rep(seq_len(ncol(x)) - 1L, diff(x@p))
   c(shared, list(values = binary(x@x), rowOf = binary(x@i), columnOf = binary(columns)))
 }
@@ -41,21 +45,30 @@ to_matrix <- function(x) {
 # Row names that are only numbers by default name nothing.
 row_names <- function(x) if (!is.data.frame(x) || .row_names_info(x) > 0) rownames(x)
 
-to_table <- function(x, annotations = NULL, argument = "x") {
-  if (is.list(x) && !is.data.frame(x) && length(x) > 0 && all(lengths(lapply(x, dim)) == 2)) {
-    return(c(to_table(x[[1]], annotations, argument), list(joined = lapply(unname(x[-1]), to_table, argument = argument))))
-  }
+plain_table <- function(x, argument) {
   if (length(dim(x)) > 2) fail(paste0("`", argument, "` has more than two dimensions. Make it a matrix."))
-  if (inherits(x, "dist") || (inherits(x, "Matrix") && !inherits(x, "dgCMatrix")) || is.numeric(x)) x <- as.matrix(x)
+  if (inherits(x, c("dist", "denseMatrix")) || is.numeric(x)) x <- as.matrix(x)
   if (is.matrix(x) && is.character(x)) x <- as.data.frame(x)
-  is_matrix <- inherits(x, "dgCMatrix") || (is.matrix(x) && (is.numeric(x) || is.logical(x)))
+  is_matrix <- inherits(x, "sparseMatrix") || (is.matrix(x) && (is.numeric(x) || is.logical(x)))
   if (!is_matrix && !is.data.frame(x)) {
-    fail(paste0("`", argument, "` must be a matrix, a data frame, a dist or a list of tables, not ", class(x)[1], "."))
+    kinds <- "a matrix, a data frame, a dist, a SummarizedExperiment, an ExpressionSet or a list of tables"
+    fail(paste0("`", argument, "` must be ", kinds, ", not ", class(x)[1], "."))
   }
   names <- row_names(x)
   table <- list(rows = nrow(x), names = if (!is.null(names)) to_texts(names))
-  if (is_matrix) table$matrix <- to_matrix(x) else table$columns <- to_columns(x)
-  if (!is.null(annotations)) table$annotations <- list(to_beside(as.data.frame(annotations)))
+  c(table, if (is_matrix) list(matrix = to_matrix(x)) else list(columns = to_columns(x)))
+}
+
+to_table <- function(x, annotations = NULL, assay = NULL, dimred = NULL, argument = "x") {
+  if (!is_container(x) && length(c(assay, dimred)) > 0) {
+    fail("`assay` and `dimred` are for one SummarizedExperiment, SingleCellExperiment or ExpressionSet.")
+  }
+  if (is.list(x) && !is.data.frame(x) && length(x) > 0 && all(lengths(lapply(x, dim)) == 2)) {
+    joined <- lapply(unname(x[-1]), to_table, argument = argument)
+    return(c(to_table(x[[1]], annotations, argument = argument), list(joined = joined)))
+  }
+  table <- if (is_container(x)) container_table(x, assay, dimred) else plain_table(x, argument)
+  if (!is.null(annotations)) table$annotations <- c(table$annotations, list(to_beside(as.data.frame(annotations))))
   table
 }
 
@@ -79,6 +92,7 @@ to_options <- function(options) {
   if (NROW(options[["truth"]]) > 1) options$truth <- to_labels(options$truth)
   if (inherits(options[["survival"]], "Surv")) fail("`survival` names columns. Give a Surv as a column of `annotations`.")
   if (!is.null(options[["match"]])) options$match <- model_text(options$match, "match")
+  if (is.character(options[["out"]])) options$out <- path.expand(options$out)
   if (is.numeric(options[["weights"]])) options$weights <- as.list(options$weights)
   # JSON has no such values, and the engine's error names the option.
   is_beyond_json <- function(value) length(value) == 1 && (is.na(value) || identical(value, Inf))

@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { cachePath } from "../../bench/lib/cache.mjs";
 import { condaInstall, findLavapipe } from "../../bench/lib/peers.mjs";
-import { quietly, root } from "./programs.mjs";
+import { aptInstall, quietly, root } from "./programs.mjs";
 
 const TOOLS = {
   python: `python=3.12 pip setuptools numpy pandas scikit-learn scipy tqdm anndata scanpy pyarrow psutil pytest ruff mypy
@@ -54,6 +54,20 @@ export function installR(folder) {
   return { ...env, STABLEK_ARCHIVE: archive };
 }
 
+const BIOCONDUCTOR =
+  "r-bioc-singlecellexperiment r-bioc-biobase r-cran-jsonlite r-cran-processx r-cran-testthat";
+
+/** Installs the source package that `installR` built for Debian's R, which has Bioconductor as conda-forge's has not. */
+export function installBioconductor(folder, archive) {
+  const packages = BIOCONDUCTOR.split(" ");
+  const { stdout } = spawnSync("dpkg-query", ["--status", ...packages], { encoding: "utf8" });
+  if (stdout?.match(/^Status: .* ok installed$/gm)?.length !== packages.length) aptInstall(...packages);
+  const env = { ...process.env, R_LIBS: join(folder, "bioconductor"), LANG: "C.UTF-8" };
+  mkdirSync(env.R_LIBS);
+  quietly("/usr/bin/R", ["CMD", "INSTALL", archive], { cwd: folder, env });
+  return env;
+}
+
 /** The variables that tell the tests where to find the checkout, an adapter, and the manual's examples with their inputs. */
 export async function testInputs(folder, language) {
   const { load } = await import("./load.mjs");
@@ -62,12 +76,18 @@ export async function testInputs(folder, language) {
   const examples = join(folder, "examples");
   mkdirSync(examples);
   fillWithInputs(examples);
+  quietly(process.execPath, [join(root, "examples/tables.mjs"), examples]);
   for (const page of PAGES) {
     const code = blocksOf(page).flatMap((block) => (block.language === language ? [block.code] : []));
     if (code.length > 0)
       writeFileSync(join(examples, `${page.replace(/\W/g, "-")}.example`), code.join("\n"));
   }
-  return { ...findLavapipe({ install: true }), STABLEK_CHECKOUT: root, STABLEK_EXAMPLES: examples };
+  return {
+    ...findLavapipe({ install: true }),
+    STABLEK_CHECKOUT: root,
+    STABLEK_EXAMPLES: examples,
+    MPLBACKEND: "Agg",
+  };
 }
 
 export function trackedFiles(pattern) {

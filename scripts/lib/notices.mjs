@@ -12,8 +12,8 @@ function noticeOf(folder) {
     .join("\n\n");
   if (!text && !license) throw new Error(`${name} states no licence, so it cannot be bundled.`);
   return {
-    title: `${name} ${version}`,
-    text: text || `Licence: ${license}. Author: ${author?.name ?? author}`,
+    title: `${name} ${version}${author ? `, by ${author.name ?? author}` : ""}`,
+    text: text || `Licence: ${license}.`,
   };
 }
 

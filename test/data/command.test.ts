@@ -15,16 +15,14 @@ function run(args, options) {
   return JSON.parse(stdout);
 }
 
-/** Runs the command that docs/recipes.md gives for the first of `files`, in a folder that holds them. */
-function runRecipe(files) {
+/** Runs the command on the first of `files`, in a folder that holds them. */
+function runOn(files, flags) {
   const cwd = scratch();
   for (const [name, contents] of Object.entries(files)) writeFileSync(join(cwd, name), contents);
-  const page = readFileSync("docs/recipes.md", "utf8").replaceAll("\\\n", "");
-  const line = page.split("\n").find((line) => line.startsWith(`stablek run ${Object.keys(files)[0]}`));
-  const args = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
-  const result = run(args.slice(1), { cwd });
+  const args = flags.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
+  const result = run(["run", Object.keys(files)[0], ...args, "--out", "out"], { cwd });
   const table = (name) =>
-    Papa.parse(readFileSync(join(cwd, args.at(-1), name), "utf8").trim(), { header: true }).data;
+    Papa.parse(readFileSync(join(cwd, "out", name), "utf8").trim(), { header: true }).data;
   return { result, labels: table("labels.csv"), clusters: table("clusters.csv") };
 }
 
@@ -52,7 +50,7 @@ test("a truncated file exits 2 with one line that says so", () => {
   expect(stderr).toMatch(/^error: The xlsx file is truncated.*\n$/);
 });
 
-describe("the recipe in the docs", () => {
+describe("a run with options", () => {
   test("for a count matrix finds the subtypes through differences in depth", () => {
     const random = new Random(0, "counts");
     const names = range(45, (at) => `T-${at}`);
@@ -64,13 +62,16 @@ describe("the recipe in the docs", () => {
       return [`G${gene}`, ...range(45, (at) => Math.round(count(at)))].join("\t");
     });
     const subtypes = ["basal", "her2", "luminal"];
-    const { result, labels, clusters } = runRecipe({
-      "counts.tsv.gz": gzipSync([["gene", ...names].join("\t"), ...genes].join("\n")),
-      "clinical.csv": [
-        "sample,subtype,age",
-        ...range(45, (at) => `${names[at]},${subtypes[at % 3]},${40 + at}`).reverse(),
-      ].join("\n"),
-    });
+    const { result, labels, clusters } = runOn(
+      {
+        "counts.tsv.gz": gzipSync([["gene", ...names].join("\t"), ...genes].join("\n")),
+        "clinical.csv": [
+          "sample,subtype,age",
+          ...range(45, (at) => `${names[at]},${subtypes[at % 3]},${40 + at}`).reverse(),
+        ].join("\n"),
+      },
+      "--transpose --log --top-variance 2000 --distance pearson --annotations clinical.csv --truth subtype",
+    );
     expect(result.labels).toEqual(range(45, (at) => at % 3));
     expect(labels.map(({ name }) => name)).toEqual(names);
     expect(clusters.map((cluster) => [cluster.commonest_subtype, cluster.mean_age])).toEqual(
@@ -97,16 +98,22 @@ describe("the recipe in the docs", () => {
         Age: at === 7 ? "" : Math.round(age + 4 * random.normal()),
       };
     });
-    const { result, labels, clusters } = runRecipe({ "customers.csv": Papa.unparse(customers) });
+    const { result, labels, clusters } = runOn(
+      { "customers.csv": Papa.unparse(customers) },
+      '--id "Customer ID" --categorical Plan --log-columns Orders,Spend --scale standard --missing mean',
+    );
     expect(result.labels).toEqual(range(120, (at) => at % 2));
     expect(labels[7].name).toBe("007");
     expect(clusters.map((cluster) => cluster.commonest_Region)).toEqual(["South", "North"]);
   });
 
   test("for embeddings finds the directions, whatever the lengths", () => {
-    const { result } = runRecipe({
-      "embeddings.parquet": readFileSync("test/data/files/embeddings.parquet"),
-    });
+    const { result } = runOn(
+      {
+        "embeddings.parquet": readFileSync("test/data/files/embeddings.parquet"),
+      },
+      "--id id --columns embedding --distance cosine",
+    );
     expect(result.labels).toEqual(range(60, (at) => at % 3));
   });
 });

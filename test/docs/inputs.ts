@@ -1,7 +1,6 @@
 // A user's folder: the package installed, and small files under the names that the examples use.
 import { copyFileSync, cpSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { root } from "../support/command.ts";
 
 const ROWS = 30;
@@ -24,8 +23,6 @@ const WRITTEN = {
   "customers.csv": customers,
   "new-customers.csv": customers,
   "expression.tsv": csv([["gene", ...rows.map((row) => `T-${row}`)], ...genes], "\t"),
-  "counts.tsv.gz": gzipSync(csv([["gene", ...rows.map((row) => `T-${row}`)], ...genes], "\t")),
-  "clinical.csv": csv([["sample", "subtype"], ...rows.map((row) => [`T-${row}`, row % 2 ? "a" : "b"])]),
   "members.csv": csv([
     [...Array.from({ length: 20 }, (_, at) => `m${at}`), "class"],
     ...rows.map((row) => [...Array.from({ length: 20 }, (_, at) => row % (2 + 2 * (at % 2))), row % 2]),
@@ -39,7 +36,6 @@ const WRITTEN = {
 const COPIED = {
   "wine.csv": "data/wine.csv",
   "new-wine.csv": "data/wine.csv",
-  "embeddings.parquet": "test/data/files/embeddings.parquet",
 };
 
 export function fillWithInputs(folder) {

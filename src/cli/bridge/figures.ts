@@ -1,11 +1,12 @@
 // What the languages' own figures are drawn from.
 import type { Grid } from "../../core/csv.ts";
 import { inputError } from "../../core/messages.ts";
-import { annotationsOf } from "../../explain/annotations.ts";
+import { type Annotation, annotationsOf } from "../../explain/annotations.ts";
 import { mostTelling } from "../../explain/markers.ts";
 import { measuredOf, originalsOf } from "../../explain/originals.ts";
 import { principalAxes, scoresOn } from "../../linalg/pca.ts";
 import type { Table } from "../../prepare/table.ts";
+import { formatDate } from "../../read/dates.ts";
 import type { Clustering, ClusterResult } from "../../run/result.ts";
 import { placesOf } from "../../run/tables.ts";
 import type { Restored } from "./kept-report.ts";
@@ -64,6 +65,13 @@ function markerColumns(table: Table, { clusters }: ClusterResult, count: number)
   return [...names].map((name) => [name, found.get(name) as Float64Array]);
 }
 
+function valuesOf(own: Annotation): ArrayLike<number | string | null> {
+  if ("codes" in own) return Array.from(own.codes, (code) => own.levels[code]);
+  return own.dates
+    ? Array.from(own.values, (day) => (Number.isNaN(day) ? null : formatDate(day)))
+    : own.values;
+}
+
 export function columnsGrid(result: Restored, { rows, markers }: WantedColumns): Grid {
   if (!result.details) {
     throw inputError(
@@ -73,12 +81,9 @@ export function columnsGrid(result: Restored, { rows, markers }: WantedColumns):
   }
   const { table } = result.details;
   const places = placesOf(result as Clustering);
-  const columns: [string, ArrayLike<number | string>][] = markers
+  const columns: [string, ArrayLike<number | string | null>][] = markers
     ? markerColumns(table, result, markers)
-    : annotationsOf(table).map((own) => [
-        own.name,
-        "codes" in own ? Array.from(own.codes, (code) => own.levels[code]) : own.values,
-      ]);
+    : annotationsOf(table).map((own) => [own.name, valuesOf(own)]);
   const lines = Array.from(rows, (row) => columns.map(([, values]) => values[places[row]]));
   return [columns.map(([name]) => name), lines];
 }
