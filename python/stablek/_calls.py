@@ -115,7 +115,7 @@ def report(data: Any, path: str | PathLike[str] | None = None, *, key: str = "st
     adata: Any = data
     stored = adata.uns.get(key, {})
     if "report" not in stored or f"X_{key}" not in adata.obsm:
-        raise InputError(f"The AnnData has no clustering in uns[{key!r}]. Give it to `stablek.cluster` first.")
+        raise InputError(f"The AnnData has nothing to report in uns[{key!r}]. Give it to `stablek.cluster` first.")
     if "rows" in stored:
         adata = adata[stored["rows"][stored["rows"] < adata.n_obs]]
     table, layer = anndata_table(adata, use_rep=f"X_{key}", key=key), stored["params"].get("layer")

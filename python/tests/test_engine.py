@@ -1,3 +1,7 @@
+import errno
+import io
+import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -39,6 +43,35 @@ def test_a_missing_or_old_node_is_told_how_to_get_one(blobs, tmp_path, monkeypat
     monkeypatch.setenv("STABLEK_NODE", str(tmp_path / "node"))
     with pytest.raises(stablek.EngineError, match="conda install -c conda-forge nodejs"):
         stablek.cluster(blobs)
+
+
+def test_messages_name_only_what_python_has(blobs):
+    with pytest.raises(stablek.InputError, match="k_max") as error:
+        stablek.cluster(blobs, nothing_like_it=1)
+    assert "signal" not in str(error.value) and "progress" not in str(error.value).lower()
+    with pytest.raises(stablek.InputError, match="`data.T`"):
+        stablek.cluster(blobs, transpose=True)
+
+
+def test_an_old_node_on_path_does_not_shadow_the_environments_own(blobs, tmp_path, monkeypatch):
+    for folder in ("own", "old"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "own/node").symlink_to(shutil.which("node"))
+    (tmp_path / "old/node").write_text("#!/bin/sh\necho v16.0.0\nexit 1")
+    (tmp_path / "old/node").chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "own/python"))
+    monkeypatch.setenv("PATH", str(tmp_path / "old"), prepend=os.pathsep)
+    assert stablek.cluster(blobs).k == 3
+
+
+def test_a_pipe_that_windows_has_closed_is_no_error_of_its_own():
+    class Closed(io.BytesIO):
+        def writelines(self, parts):
+            raise OSError(parts[0], "")
+
+    stablek._engine._send([errno.EINVAL], Closed())
+    with pytest.raises(OSError, match="Errno 28"):
+        stablek._engine._send([errno.ENOSPC], Closed())
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

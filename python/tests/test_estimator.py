@@ -1,5 +1,6 @@
 import pickle
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
@@ -30,3 +31,12 @@ def test_it_equals_cluster_on_a_frame_with_text(checkout):
     model = StableK(random_state=5).fit(frame)
     assert model.result_.labels.equals(stablek.cluster(frame, seed=5).labels)
     assert model.predict(frame).tolist() == model.labels_.tolist()
+
+
+@pytest.mark.parametrize("source", [np.random.RandomState, np.random.default_rng])
+def test_a_random_state_is_drawn_from(blobs, source):
+    def seed_from(state):
+        return StableK(random_state=state, n_jobs=-2).fit(blobs).result_.summary["options"]["seed"]
+
+    state = source(3)
+    assert seed_from(source(3)) == seed_from(state) != seed_from(state)

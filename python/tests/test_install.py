@@ -1,14 +1,18 @@
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 import stablek
 
 EXAMPLES = Path(os.environ["STABLEK_EXAMPLES"])
+WORKED = "docs-examples-md.example"
 ON_GPU = """import stablek
 result = stablek.cluster([[row % 2 * 99 + row % 7, row % 5] for row in range(60)], k=2, ensembles=4, backend="webgpu")
 print(result.summary["backend"]["name"], result.clusters["size"].tolist())"""
@@ -48,7 +52,21 @@ def test_one_command_adds_the_gpu_module(tmp_path, monkeypatch):
     assert done.stdout == "webgpu [30, 30]\n", done.stderr
 
 
-@pytest.mark.parametrize("page", sorted(path.name for path in EXAMPLES.glob("*.example")) or ["none"])
+# The worked examples have a test of their own.
+@pytest.mark.parametrize("page", sorted({path.name for path in EXAMPLES.glob("*.example")} - {WORKED}) or ["none"])
 def test_the_examples_of_the_manual_run(page):
     done = python(page, cwd=EXAMPLES)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.filterwarnings("ignore::stablek.StableKWarning")
+def test_the_worked_examples_find_their_groups_and_draw_their_figures(monkeypatch):
+    monkeypatch.chdir(EXAMPLES)
+    made, truth = runpy.run_path(WORKED), pd.read_csv("truth.csv", index_col="name")["group"]
+    customers = (made["segments"].labels, made["placed"], made["refit"].labels)
+    for labels in (made["adata"].obs["stablek"], *(own["cluster"] for own in customers)):
+        assert adjusted_rand_score(truth[labels.index], labels) > 0.9
+    assert made["refit"].changes["change"][2] == "grew"
+    assert (made["placed"]["cluster"] == made["refit"].labels["cluster"]).mean() > 0.95
+    for name in ("cells.html", "cells.png", "markers.png", "march.html", "march.png", "april.png"):
+        assert Path(name).stat().st_size > 5000

@@ -128,7 +128,7 @@ def test_anndata_gets_the_levels_of_its_last_call_alone(blobs):
     assert adata.obs["stablek_level_1"].tolist() == ["0"] * 120 + ["1"] * 119
     assert adata.obs["stablek_level_2"].cat.categories.tolist() == list("012345")
     stablek.cluster(adata, prepare="none", method="paper")
-    assert adata.obs.columns.tolist() == ["stablek", "stablek_confidence"]
+    assert adata.obs.columns.tolist() == ["stablek", "stablek_confidence", "stablek_outlier"]
     assert "associations" not in adata.uns["stablek"]
 
 
@@ -252,7 +252,7 @@ def test_anndata_keeps_all_that_its_options_give(blobs, tmp_path):
     assert saved.obsm["stablek_confidence_by_k"]["3"].tolist() == saved.obs["stablek_confidence"].tolist()
     assert np.array_equal(saved.obsp["stablek_consensus"].toarray(), expected.consensus)
     stablek.cluster(adata)
-    assert not adata.obsm and not adata.obsp
+    assert list(adata.obsm) == ["X_stablek"] and not adata.obsp
     with pytest.raises(stablek.InputError, match="key_added"):
         stablek.cluster(data, key_added="other")
 

@@ -27,11 +27,32 @@ test_that("long work shows a bar, and an interrupt leaves no process or file", {
   expect_identical(child$read_all_output(), "0 0")
 })
 
-test_that("one call adds the GPU module", {
-  library <- tempfile()
-  dir.create(library)
-  file.copy(system.file(package = "stablek"), library, recursive = TRUE)
+test_that("one call adds the GPU module, outside the library", {
+  folder <- tempfile()
   script <- 'stablek::add_gpu(); cat(stablek::stablek(iris[1:4], k = 2, ensembles = 4, backend = "webgpu")$clusters$size)'
-  done <- processx::run("Rscript", c("-e", script), env = c("current", R_LIBS = library))
+  done <- processx::run("Rscript", c("-e", script), env = c("current", R_USER_CACHE_DIR = folder))
   expect_identical(done$stdout, "100 50")
+  expect_true(dir.exists(file.path(folder, "R/stablek/node_modules/webgpu")))
+  expect_identical(system.file("engine", "node_modules", package = "stablek"), "")
+})
+
+test_that("doctor says how R gets the GPU module", {
+  done <- processx::run("Rscript", c("-e", "stablek::doctor()"), env = c("current", R_USER_CACHE_DIR = tempfile()))
+  expect_match(done$stdout, "stablek::add_gpu()", fixed = TRUE)
+})
+
+test_that("an old Node on PATH does not shadow the environment's own", {
+  folder <- tempfile()
+  for (name in c("lib/R", "bin", "old")) dir.create(file.path(folder, name), recursive = TRUE)
+  file.symlink(Sys.which("node"), file.path(folder, "bin/node"))
+  writeLines(c("#!/bin/sh", "echo v16.0.0"), file.path(folder, "old/node"))
+  Sys.chmod(file.path(folder, "old/node"))
+  before <- Sys.getenv(c("PATH", "R_HOME"))
+  on.exit(do.call(Sys.setenv, as.list(before)))
+  Sys.setenv(PATH = paste0(folder, "/old:", before[["PATH"]]), R_HOME = file.path(folder, "lib/R"))
+  expect_identical(stablek:::find_node(), normalizePath(file.path(folder, "bin/node")))
+})
+
+test_that("the authors of the bundled code are credited", {
+  expect_match(readLines(system.file("COPYRIGHTS", package = "stablek")), "^papaparse .*, by ", all = FALSE)
 })

@@ -17,6 +17,28 @@ test_that("a dist and a sparse matrix are clustered", {
   expect_identical(stablek(Matrix::Matrix(counts, sparse = TRUE))$cluster, groups)
 })
 
+test_that("every sparse class crosses as its entries", {
+  entries <- Matrix::rsparsematrix(50, 50, 0.1)
+  path <- tempfile()
+  Matrix::writeMM(entries, path)
+  kinds <- list(
+    Matrix::readMM(path), as(entries, "RsparseMatrix"), entries > 0, as(entries, "nMatrix"),
+    Matrix::forceSymmetric(entries), Matrix::triu(entries), Matrix::Diagonal(50)
+  )
+  for (x in kinds) {
+    sent <- lapply(stablek:::to_table(x)$matrix[c("values", "rowOf", "columnOf")], `[[`, 1)
+    expect_lt(length(sent$values), 500)
+    expect_equal(replace(matrix(0, 50, 50), cbind(sent$rowOf, sent$columnOf) + 1, sent$values), as.matrix(x) + 0)
+  }
+})
+
+test_that("a matrix of genes by samples draws a hint at t()", {
+  set.seed(3)
+  genes <- matrix(rnorm(150000), 1500)
+  expect_warning(stablek(genes), "`t(x)`", fixed = TRUE, class = "stablek_warning")
+  expect_no_warning(stablek(t(genes)))
+})
+
 test_that("no digit is lost on the way", {
   expect_identical(unname(stablek(1 + 1e-13 * blobs, prepare = "none")$cluster), groups)
 })
@@ -81,25 +103,33 @@ test_that("predict matches columns by name", {
   expect_identical(predict(fit, blobs[50, , drop = FALSE], type = "all")$cluster, 2L)
 })
 
-test_that("print, summary and plot show the answer", {
+test_that("print and summary show the answer", {
   expect_output(print(fit), "k = 3")
   expect_identical(summary(fit, markers = 1)$markers$feature, c("w", "x", "y"))
   expect_output(print(summary(fit)), "site")
-  path <- tempfile()
-  pdf(path, compress = FALSE, useKerning = FALSE)
-  plot(fit)
-  plot(fit, "consensus", k = 4)
-  dev.off()
-  for (text in c("(Score)", "(Consensus at k = 4)")) expect_length(grepRaw(text, readBin(path, "raw", 1e7), fixed = TRUE), 1)
+  expect_output(print(fit), "\n2: High x \\(")
+  expect_match(fit$methods, "^120 rows were clustered on 4 features .*Kuncheva and Vetrov")
 })
 
 test_that("the examples of the manual run", {
   pages <- list.files(Sys.getenv("STABLEK_EXAMPLES"), "[.]example$", full.names = TRUE)
   expect_gt(length(pages), 2)
-  for (page in pages) {
+  for (page in pages[basename(pages) != "docs-examples-md.example"]) {
     done <- processx::run("Rscript", page, wd = dirname(page), error_on_status = FALSE)
     expect_identical(done$status, 0L, info = done$stderr)
   }
+})
+
+test_that("the worked example finds its subtypes, in both cohorts", {
+  before <- setwd(Sys.getenv("STABLEK_EXAMPLES"))
+  on.exit(setwd(before))
+  made <- new.env()
+  capture.output(source("docs-examples-md.example", made))
+  found <- c(made$fit$cluster, made$subtype)
+  crossed <- table(found, read.csv("truth.csv", row.names = 1)[names(found), "group"])
+  expect_identical(c(dim(crossed), sum(crossed > 0), sum(crossed)), c(3L, 3L, 3L, 270L))
+  expect_lt(made$validated$pvalue, 0.001)
+  expect_true(all(file.size(c("subtypes.pdf", "subtypes.html")) > 20000))
 })
 
 test_that("named labels and annotations are joined by name, with a warning for the rest", {

@@ -53,8 +53,13 @@ export interface WantedColumns {
 }
 
 function markerColumns(table: Table, { clusters }: ClusterResult, count: number): [string, Float64Array][] {
+  // What one cluster lacks, others have. So it is drawn only for a cluster that has nothing.
   const names = new Set(
-    clusters.flatMap(({ markers }) => mostTelling(markers, count, 0.1).map(({ name }) => name)),
+    clusters.flatMap(({ markers }) => {
+      const telling = mostTelling(markers, markers.length, 0.1);
+      const has = telling.filter(({ auc }) => auc > 0.5);
+      return (has.length > 0 ? has : telling).slice(0, count).map(({ name }) => name);
+    }),
   );
   const measured = measuredOf(table);
   const { features } = measured.unreduced ?? measured;
