@@ -89,7 +89,7 @@ def test_what_var_says_of_the_genes_is_honoured_as_by_the_command(form, command,
     # Type 1 shows only in genes that are not variable, and type 2 only in antibodies.
     adata.var["highly_variable"] = np.arange(300) // 20 != 1
     adata.var["feature_types"] = np.where(np.arange(300) // 20 == 2, "Antibody Capture", "Gene Expression")
-    adata.var["feature_name"] = pd.Categorical([f"Sym{at % 299}" for at in range(300)])
+    adata.var["feature_name"] = pd.Categorical([f"Sym{min(at, 298)}" for at in range(300)])
     adata = saved(adata, tmp_path)
     expected = command("run", tmp_path / "cells.h5ad")
     stablek.cluster(adata)

@@ -61,7 +61,7 @@ tracks_of <- function(fit, rows, k, tracks) {
   Map(track_of, columns[tracks], seq_along(tracks))
 }
 
-shorten <- function(texts) ifelse(nchar(texts) > 24, paste0(substr(texts, 1, 14), "..", substring(texts, nchar(texts) - 7)), texts)
+shorten <- function(texts) sub("^(.{14}).{3,}(.{8})$", "\\1..\\2", texts)
 
 draw_keys <- function(keys, left, top, inches) {
   lines <- sum(lengths(lapply(keys, `[[`, "labels")) + 2)
@@ -94,13 +94,14 @@ heat_map <- function(values, labels, tracks, title, shown, ...) {
   graphics::title(shown$main, line = 2 + length(tracks))
   line <- c(graphics::xinch(), graphics::yinch()) * graphics::par("csi")
   bottoms <- ncol(values) + line[2] * (0.2 + 0:length(tracks))
-  cluster_bar(labels, bottoms[1], bottoms[1] + 0.9 * line[2])
+  tops <- bottoms + 0.9 * line[2]
+  cluster_bar(labels, bottoms[1], tops[1])
   for (at in seq_along(tracks)) {
     colours <- grDevices::as.raster(t(tracks[[at]]$colours))
-    graphics::rasterImage(colours, 0, bottoms[at + 1], nrow(values), bottoms[at + 1] + 0.9 * line[2], interpolate = FALSE, xpd = NA)
+    graphics::rasterImage(colours, 0, bottoms[at + 1], nrow(values), tops[at + 1], interpolate = FALSE, xpd = NA)
   }
   name <- function(texts, at, size) graphics::text(-0.3 * line[1], at, shorten(texts), adj = 1, cex = size, xpd = NA)
-  name(c("Cluster", names(tracks)), bottoms + 0.45 * line[2], 0.8)
+  name(c("Cluster", names(tracks)), (bottoms + tops) / 2, 0.8)
   if (!is.null(colnames(values))) name(colnames(values), rev(seq_len(ncol(values))) - 0.5, size_for(ncol(values)))
   top <- max(bottoms) + line[2]
   draw_keys(keys, nrow(values) + 0.7 * line[1], top, top / graphics::yinch())

@@ -6,7 +6,7 @@ draw_with <- function(draw, defaults, ...) do.call(draw, utils::modifyList(defau
 # The colours of clusters, or of any levels, by their numbers. Neighbours differ, and a number keeps its colour at every k.
 colours_of <- function(numbers) {
   first <- unname(grDevices::palette.colors(10, "Tableau 10"))
-  later <- grDevices::hcl(137.5 * numbers %% 360, 55, 55 + 20 * numbers %% 2)
+  later <- grDevices::hcl((137.5 * numbers) %% 360, 55, 55 + 20 * (numbers %% 2))
   ifelse(numbers <= 10, first[numbers], later)
 }
 
@@ -39,7 +39,7 @@ plot_cdf <- function(fit, k, ...) {
   ks <- as.integer(names(curves))
   style <- list(col = grDevices::hcl.colors(length(ks), "Dark 3"), lwd = ifelse(ks == k, 3, 1))
   draw_with(graphics::plot, list(x = 0:1, y = 0:1, type = "n", xlab = "Consensus", ylab = "Share of pairs (CDF)"), ...)
-  Map(function(curve, col, lwd) graphics::lines(curve$consensus, curve$cdf, col = col, lwd = lwd), curves, style$col, style$lwd)
+  for (at in seq_along(ks)) graphics::lines(curves[[at]][c("consensus", "cdf")], col = style$col[at], lwd = style$lwd[at])
   shown <- list(x = "bottomright", legend = ks, title = "k", bty = "n", cex = 0.8, ncol = ceiling(length(ks) / 7))
   draw_with(graphics::legend, c(shown, style))
 }

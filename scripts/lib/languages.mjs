@@ -55,7 +55,7 @@ export function installR(folder) {
 }
 
 const BIOCONDUCTOR =
-  "r-bioc-singlecellexperiment r-bioc-biobase r-cran-jsonlite r-cran-processx r-cran-testthat";
+  "r-bioc-singlecellexperiment r-bioc-biobase r-cran-jsonlite r-cran-processx r-cran-survival r-cran-testthat";
 
 /** Installs the source package that `installR` built for Debian's R, which has Bioconductor as conda-forge's has not. */
 export function installBioconductor(folder, archive) {

@@ -48,7 +48,7 @@ test_that("sample data of any class serve as truth, survival and annotations", {
   SummarizedExperiment::rowData(x)$feature_name <- paste0("G", 1:200)
   fit <- stablek(x, truth = "kind", annotations = data.frame(age = rnorm(120)))
   expect_equal(fit$accuracy, 1)
-  expect_setequal(fit$associations$annotation, c("kind", "run", "os.time, os.event", "inner.dose", "age"))
+  expect_setequal(fit$associations$annotation, c("kind", "run", "os.time, os.event", "inner", "age"))
   expect_match(fit$markers$feature, "^G")
 })
 

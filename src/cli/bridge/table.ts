@@ -157,7 +157,7 @@ function withFields(frame: Frame, { matrix, genes }: SentTable, options: ReadOpt
     ...rest,
     ...behind,
     columns: [...frame.columns.slice(0, first), ...columns, ...frame.columns.slice(end)],
-    messages: [...messages, ...(behind?.messages ?? [])],
+    messages: [...frame.messages, ...messages, ...(behind?.messages ?? [])],
   };
 }
 
