@@ -6,7 +6,7 @@ import { markdownTable } from "./lib/markdown.mjs";
 import { measure, measureStablek } from "./lib/measure.mjs";
 import { atMost, verdict } from "./speed/tables.mjs";
 
-const TURNS = 9;
+const TURNS = 31;
 const MAKE = `import numpy as np
 from sklearn.datasets import make_blobs
 rows = make_blobs(20000, 50, centers=12, cluster_std=5, random_state=0)[0]

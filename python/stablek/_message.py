@@ -38,7 +38,7 @@ def encode(message: object) -> list[bytes | memoryview]:
 
 
 def decode(file: IO[bytes]) -> Any:
-    data = bytearray(file.read())
+    data = file.read()
     end = 4 + int.from_bytes(data[:4], "little")
     start = end + len(_padding(end))
 

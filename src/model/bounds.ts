@@ -4,7 +4,6 @@ import type { Matrix } from "../core/matrix.ts";
 import { pickRows } from "../core/matrix.ts";
 import { type Labels, labelsOfRows, rowsByCluster } from "../core/partition.ts";
 import { LEAST_AVERAGED } from "../linalg/local-means.ts";
-import { distanceAt } from "../linalg/neighbours.ts";
 import { scoresOn } from "../linalg/pca.ts";
 import { groupMeans, pickPoints, toPoints } from "../linalg/points.ts";
 import { meanOf, median, quantileOf } from "../linalg/statistics.ts";
@@ -12,7 +11,7 @@ import { dot, rowsOf } from "../linalg/vectors.ts";
 import { featureRowsOf, inChunks } from "../prepare/feature-rows.ts";
 import type { Table } from "../prepare/table.ts";
 import type { Classifier, Extents } from "./classifier.ts";
-import { distancesFrom, FEW_ROWS } from "./extents.ts";
+import { distancesFrom, FEW_ROWS, squaredGap } from "./extents.ts";
 import { finishScores, type Located, lateSteps, meanFeatures, squaresFrom } from "./space.ts";
 import { findDirections, spanOf } from "./span.ts";
 import { drawRows, usualRows } from "./training-rows.ts";
@@ -58,9 +57,7 @@ export interface Bounds {
 function bisect(points: Float32Array, columns: number, rows: number[], most: number): number[][] {
   if (most < 2 || rows.length < 2 * LEAST_AVERAGED) return [rows];
   const from = (row: number): number[] =>
-    rows.map((other) =>
-      distanceAt(points, other * columns, points.subarray(row * columns, (row + 1) * columns)),
-    );
+    rows.map((other) => squaredGap(points, other, points, row, columns));
   const furthest = (squares: number[]): number => rows[squares.indexOf(Math.max(...squares))];
   const fromOne = from(furthest(from(rows[0])));
   const fromOther = from(furthest(fromOne));

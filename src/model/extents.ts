@@ -19,8 +19,10 @@ export function squaredGap(
   columns: number,
 ): number {
   let sum = 0;
-  for (let column = 0; column < columns; column++)
-    sum += (a[aAt * columns + column] - b[bAt * columns + column]) ** 2;
+  for (let from = aAt * columns, to = bAt * columns, end = to + columns; to < end; ) {
+    const gap = a[from++] - b[to++];
+    sum += gap * gap;
+  }
   return sum;
 }
 
@@ -37,13 +39,14 @@ export function measureExtents(training: Training): Extents {
   const { means: exact, sizes } = groupMeans(training, labels, k);
   const means = widenMeans(exact, sizes, training);
   const squares = Array.from({ length: k }, (): number[] => []);
-  for (const [row, label] of labels.entries()) {
+  for (let row = 0; row < labels.length; row++) {
+    const label = labels[row];
     // A row pulls its own cluster's mean toward itself, as a new row does not.
     const stretch = (sizes[label] + 1) / Math.max(1, sizes[label] - 1);
     squares[label].push(stretch * squaredGap(points, row, means, label, columns));
   }
   // No small cluster is taken as narrower than is usual.
-  const usual = meanOf(squares.flat());
+  const usual = meanOf(([] as number[]).concat(...squares));
   const reachOf = (own: number[]): number =>
     Math.max(quantile(Float64Array.from(own).sort(), HELD), own.length < FEW_ROWS ? 2 * usual : 0);
   return {

@@ -7,7 +7,6 @@ import type { PrepareOptions, Source } from "../../prepare/table.ts";
 import { checkShape } from "../../read/arrays.ts";
 import { isRecord } from "../../read/formats/fields.ts";
 import {
-  allocateColumns,
   columnOf,
   defaultName,
   type Frame,
@@ -76,20 +75,26 @@ function toColumn({ name, values, levels, order }: SentColumn, at: number): Fram
     literal: levels,
     order: order?.map(valueText),
   };
-  for (let row = 0; row < own.numbers.length; row++)
-    if (Math.abs(own.numbers[row]) === Number.POSITIVE_INFINITY) setValue(own, row, own.numbers[row]);
+  for (const infinity of [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY])
+    for (let row = own.numbers.indexOf(infinity); row >= 0; row = own.numbers.indexOf(infinity, row + 1))
+      setValue(own, row, infinity);
   return own;
 }
 
-function denseColumns({ values, byRow }: SentMatrix, names: string[], rows: number): FrameColumn[] {
-  if (!byRow) {
-    const all = values instanceof Float64Array ? values : Float64Array.from(values);
-    return names.map((name, at) => toColumn({ name, values: all.subarray(at * rows, (at + 1) * rows) }, at));
-  }
-  const columns = allocateColumns(names, rows);
+function byColumn(values: SentMatrix["values"], rows: number, width: number): Float64Array {
+  const turned = new Float64Array(values.length);
   for (let row = 0, cell = 0; row < rows; row++)
-    for (let at = 0; at < columns.length; at++) columns[at].numbers[row] = values[cell++];
-  return columns.map(({ numbers }, at) => toColumn({ name: names[at], values: numbers }, at));
+    for (let at = 0, to = row; at < width; at++, to += rows) turned[to] = values[cell++];
+  return turned;
+}
+
+function denseColumns({ values, byRow }: SentMatrix, names: string[], rows: number): FrameColumn[] {
+  const all = byRow
+    ? byColumn(values, rows, names.length)
+    : values instanceof Float64Array
+      ? values
+      : new Float64Array(values);
+  return names.map((name, at) => toColumn({ name, values: all.subarray(at * rows, (at + 1) * rows) }, at));
 }
 
 /** A data frame's columns. `roleOf` gives a column's role by whether it has levels. */
