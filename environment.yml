@@ -8,6 +8,7 @@ dependencies:
   - python >=3.11
   - pip
   - setuptools >=77
+  - joblib
   - numpy
   - pandas
   - scikit-learn >=1.6
