@@ -139,16 +139,33 @@ const shaderPlugin = {
       : null,
 };
 
-/** ml-matrix is published as one CommonJS file, of which nothing can be left out. Its sources are modules. */
+const MATRIX = join(root, "node_modules/ml-matrix/src");
+
+/**
+ * ml-matrix is published as one CommonJS file, of which nothing can be left out. Its sources are modules. The source takes only
+ * one decomposition, and through their index the page would load it together with those that UMAP takes.
+ */
 const matrixPlugin = {
   name: "stablek:ml-matrix",
   enforce: "pre",
-  resolveId: (id) => (id === "ml-matrix" ? join(root, "node_modules/ml-matrix/src/index.js") : null),
+  resolveId(id, importer) {
+    if (id !== "ml-matrix") return null;
+    return importer?.includes("node_modules") ? join(MATRIX, "index.js") : "\0eigenvalues";
+  },
+  load: (id) =>
+    id === "\0eigenvalues"
+      ? `export { default as EigenvalueDecomposition } from ${JSON.stringify(join(MATRIX, "dc/evd.js"))};`
+      : null,
 };
 
-/** stdlib is CommonJS, which a bundler must assume to have effects, and so keeps even where nothing calls it. */
+/**
+ * stdlib is CommonJS, which a bundler must assume to have effects, and so keeps even where nothing calls it. Its own
+ * exponential function is larger than the error function that calls it.
+ */
 const stdlibPlugin = {
   name: "stablek:stdlib",
+  resolveId: (id) => (id === "@stdlib/math-base-special-exp" ? "\0exp.cjs" : null),
+  load: (id) => (id === "\0exp.cjs" ? "module.exports = Math.exp;" : null),
   transform: (_code, id) => (id.includes("@stdlib") ? { moduleSideEffects: false } : null),
 };
 

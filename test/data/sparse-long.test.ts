@@ -74,7 +74,7 @@ test("its markers and its clusters' means are those of the table in full", () =>
     JSON.stringify(value, (_, own) => (typeof own === "number" ? +own.toPrecision(9) : own));
   expect(rounded(result.clusters.map(({ markers }) => markers))).toBe(rounded(findMarkers(full, labels, 3)));
   expect(rounded(result.clusters.map(({ means }) => means))).toBe(
-    rounded(describeClusters(full, answer, [], 1).map(({ means }) => means)),
+    rounded(describeClusters(full, answer, [], 1, [[], [], []]).map(({ means }) => means)),
   );
 });
 

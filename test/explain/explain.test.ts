@@ -211,7 +211,7 @@ test.each(["auto", "paper"])(
     const args = ["run", IRIS, "--truth", "class", "--method", method, ...QUICK_FLAGS, "--bootstrap", "3"];
     const { stdout } = stablek([...args, "--k", "2", "--save-consensus", "--out", out]);
     expect(stdout).toMatch(
-      /jaccard.*1 +petal_length −3\.44 \(0\.00\).*class +1\.00 +\d\.\de-33 +chi-squared/s,
+      /jaccard.*1 +High sepal_width \(3\.43 against 2\.87\); low petal_length \(1\.46 against 4\.91\).*class +1\.00 +\d\.\de-33 +chi-squared/s,
     );
     const read = (name) =>
       Papa.parse(readFileSync(join(out, name), "utf8").trim(), { header: true, dynamicTyping: true }).data;

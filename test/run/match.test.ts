@@ -32,6 +32,8 @@ test("clusters keep their numbers whatever their sizes, and nothing else changes
   ]);
   expect(matched.clusters).toEqual(plain.clusters.toReversed());
   const { changes: _, ...restored } = JSON.parse(JSON.stringify(bySize(matched).result));
+  expect(restored.methods).toContain(" Clusters were numbered to match those of an earlier model.");
+  restored.methods = restored.methods.replace(/ Clusters were numbered[^.]*\./, "");
   expect(restored).toEqual(JSON.parse(JSON.stringify(plain)));
 });
 
