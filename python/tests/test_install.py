@@ -65,7 +65,7 @@ def test_the_worked_examples_find_their_groups_and_draw_their_figures(monkeypatc
     made, truth = runpy.run_path(WORKED), pd.read_csv("truth.csv", index_col="name")["group"]
     customers = (made["segments"].labels, made["placed"], made["refit"].labels)
     for labels in (made["adata"].obs["stablek"], *(own["cluster"] for own in customers)):
-        assert adjusted_rand_score(truth[labels.index], labels) > 0.9
+        assert adjusted_rand_score(truth[labels.index], labels) > 0.98
     assert made["refit"].changes["change"][2] == "grew"
     assert (made["placed"]["cluster"] == made["refit"].labels["cluster"]).mean() > 0.95
     for name in ("cells.html", "cells.png", "markers.png", "march.html", "march.png", "april.png"):

@@ -93,7 +93,10 @@ function localWidth(sorted: Float64Array): number {
 function hasMixedUnits(columns: Float64Array[]): boolean {
   const spans = unevenness(columns.map(spanOf));
   if (columns.length > MOST_FEATURES) return spans > UNEVEN.wideSpans;
-  return spans > UNEVEN.spans && unevenness(columns.map(localWidth)) > UNEVEN.localWidths;
+  if (spans > UNEVEN.spans && unevenness(columns.map(localWidth)) > UNEVEN.localWidths) return true;
+  // Where most amounts are small, the fullest stretch is narrow in any unit.
+  const within = (sorted: Float64Array): number => spreadWithin(groupsOf(sorted));
+  return spans > UNEVEN.plainly && unevenness(columns.map(within)) > UNEVEN.plainly;
 }
 
 /** The rows' totals, ascending, with a column's median for a missing value. */

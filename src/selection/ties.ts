@@ -10,6 +10,8 @@ import { combine, rowsOf } from "../linalg/vectors.ts";
 const MOST_LEVELS = 11;
 /** Independent answers leave out only rare combinations: they are expected in no more than `missingRows`. */
 const FEW = { points: 20, repeats: 3, missingRows: 10, copies: 8 };
+/** A value is common from this `share` of the rows, and a step is under so many `times` the next. */
+const STEP = { share: 0.01, times: 2 };
 
 export interface Ties {
   /** Per column, how far its values lie apart: the span of a short, even scale, half of it where that has one peak, or else the usual gap. */
@@ -57,6 +59,16 @@ function areFewPoints(matrix: Matrix, variables: Ties["variables"]): boolean {
   );
 }
 
+/**
+ * The median gap, or the widest between two common values if the next is much like it. After a logarithm, the smallest counts
+ * lie much further apart than most of the values do. `runs` has how many more rows than one have each value.
+ */
+function usualGap(gaps: number[], runs: number[], rows: number): number {
+  const isStep = (gap: number, at: number): boolean =>
+    Math.min(runs[at], runs[at + 1]) > STEP.share * rows && gap < STEP.times * (gaps[at + 1] ?? 0);
+  return Math.max(median(Float64Array.from(gaps)), ...gaps.filter(isStep));
+}
+
 export function findTies(matrix: Matrix): Ties {
   const { rows, columns } = matrix;
   const flags: (Float64Array | null)[] = [];
@@ -79,7 +91,7 @@ export function findTies(matrix: Matrix): Ties {
     flags.push(gaps.length === 1 ? data.map((value) => +(value > sorted[0])) : null);
     const isScale = gaps.length < MOST_LEVELS && Math.max(...gaps) < 1.01 * Math.min(...gaps);
     areAnswers &&= isScale;
-    if (!isScale) return median(Float64Array.from(gaps));
+    if (!isScale) return usualGap(gaps, runs, rows);
     // Answers that pile up at two places of a scale make a valley by themselves, and those with one peak do not.
     const peak = runs.indexOf(Math.max(...runs));
     const hasOnePeak = runs.every((run, at) => at === peak || run <= runs[at + Math.sign(peak - at)]);

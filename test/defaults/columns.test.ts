@@ -14,6 +14,7 @@ import {
   UNITS,
   unrelatedColumn,
 } from "../../bench/quality/mixed.mjs";
+import { Random } from "../../src/core/random.ts";
 import { adjustedRand, cluster, listColumns, predict, readTable, report } from "../../src/index.ts";
 import { toTable } from "../../src/prepare/to-table.ts";
 import { commandLine } from "../../src/report/command.ts";
@@ -402,3 +403,20 @@ test("a table that was read is prepared once for each call, from the file's own 
   expect(table.source).toEqual(before);
   expect((await predict(first.model, table)).labels).toEqual(first.labels);
 });
+
+test.each([900, 5000])(
+  "three segments of %i customers are found, though most order and spend little",
+  async (rows) => {
+    const random = new Random(rows, "segments");
+    const segments = times(rows, (row) => [0, 0, 0, 0, 0, 1, 1, 1, 2, 2][row % 10]);
+    const around = (value, spread) => value * Math.exp(spread * random.normal());
+    const customers = segments.map((segment) => ({
+      orders: Math.ceil(around([3, 14, 60][segment], 0.3)),
+      spend: +around([60, 500, 5000][segment], 0.4).toFixed(2),
+      discount: +around([3, 25, 8][segment], 0.25).toFixed(1),
+    }));
+    const { k, labels, options } = await cluster(customers, FEW);
+    expect([k, options.scale]).toEqual([3, "standard"]);
+    expect(adjustedRand(labels, segments)).toBeGreaterThan(0.99);
+  },
+);

@@ -78,6 +78,7 @@ test_that("the report and the files of `out` count clusters from 1", {
   expect_false(dir.exists(folder))
   expect_match(page, substr(written$methods, 1, 60), fixed = TRUE)
   expect_match(page, "é", fixed = TRUE)
+  expect_match(page, '"first":1', fixed = TRUE)
   expect_error(report(written, file.path(folder, "report.html")), "`path`", class = "stablek_input_error")
 })
 
