@@ -150,7 +150,7 @@ const matrixPlugin = {
   enforce: "pre",
   resolveId(id, importer) {
     if (id !== "ml-matrix") return null;
-    return importer?.includes("node_modules") ? join(MATRIX, "index.js") : "\0eigenvalues";
+    return importer?.startsWith(join(root, "src")) ? "\0eigenvalues" : join(MATRIX, "index.js");
   },
   load: (id) =>
     id === "\0eigenvalues"

@@ -19,6 +19,8 @@ const LARGE = 50;
 const CELLS = 100_000;
 /** How many times wider than the narrow columns one must be, for units to differ; and for them to differ `plainly`, or `perhaps`. */
 const UNEVEN = { spans: 3, wideSpans: 20, localWidths: 5, plainly: 20, perhaps: 1.5 };
+/** The share of a column's values that are its largest. */
+const TOP = 0.2;
 /** A gap between a column's values is wide from this many times the median one. */
 const WIDE_GAP = 10;
 /** In an assay, the commoner features are over so many times as plentiful as the rarer. */
@@ -71,10 +73,10 @@ export const KINDS: Record<Kind, Treatment> = {
   plain: { reason: "the columns look to be in one unit", balances: true },
 };
 
-/** How many times the greatest of `widths` is their lower quartile. */
-function unevenness(widths: number[]): number {
+/** How many times the greatest of `widths`, or of `others`, is the lower quartile of `widths`. */
+function unevenness(widths: number[], others = widths): number {
   const sorted = Float64Array.from(widths).sort();
-  return sorted[sorted.length - 1] / sorted[(sorted.length - 1) >> 2];
+  return others.reduce((a, b) => Math.max(a, b)) / sorted[(sorted.length - 1) >> 2];
 }
 
 /** The span of the fullest stretch that has no wide gap. Gaps between groups do not stretch it. */
@@ -93,10 +95,11 @@ function localWidth(sorted: Float64Array): number {
 function hasMixedUnits(columns: Float64Array[]): boolean {
   const spans = unevenness(columns.map(spanOf));
   if (columns.length > MOST_FEATURES) return spans > UNEVEN.wideSpans;
-  if (spans > UNEVEN.spans && unevenness(columns.map(localWidth)) > UNEVEN.localWidths) return true;
-  // Where most amounts are small, the fullest stretch is narrow in any unit.
-  const within = (sorted: Float64Array): number => spreadWithin(groupsOf(sorted));
-  return spans > UNEVEN.plainly && unevenness(columns.map(within)) > UNEVEN.plainly;
+  if (!(spans > UNEVEN.spans)) return false;
+  const widths = columns.map(localWidth);
+  // Where most amounts are small, the fullest stretch is narrow in any unit. That of the largest amounts is not.
+  const tops = columns.map((sorted) => localWidth(sorted.subarray(Math.floor((1 - TOP) * sorted.length))));
+  return unevenness(widths) > UNEVEN.localWidths || unevenness(widths, tops) > UNEVEN.plainly;
 }
 
 /** The rows' totals, ascending, with a column's median for a missing value. */
