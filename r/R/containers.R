@@ -20,14 +20,6 @@ parts_of <- function(x) {
   )
 }
 
-check_choice <- function(name, choices, argument) {
-  if (is.null(name) || (is.character(name) && length(name) == 1 && name %in% choices)) return()
-  fail(paste0(
-    "There is no ", argument, " ", deparse1(name), " (`", argument, "`). There are: ",
-    if (length(choices) > 0) toString(choices) else "none", "."
-  ))
-}
-
 # A DataFrame may hold what a data frame cannot, such as an Rle.
 plain_columns <- function(frame) {
   plain <- function(name) if (isS4(frame[[name]])) as.data.frame(frame[name], optional = TRUE) else frame[[name]]

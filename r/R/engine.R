@@ -10,6 +10,14 @@ fail <- function(text, class = "stablek_input_error", code = "bad-argument") {
   stop(errorCondition(text, code = code, class = c(class, "stablek_error")))
 }
 
+check_choice <- function(name, choices, argument) {
+  if (is.null(name) || (is.character(name) && length(name) == 1 && name %in% choices)) return()
+  fail(paste0(
+    "There is no ", argument, " ", deparse1(name), " (`", argument, "`). There are: ",
+    if (length(choices) > 0) toString(choices) else "none", "."
+  ))
+}
+
 version_of <- function(node) trimws(processx::run(node, "--version", error_on_status = FALSE)$stdout)
 
 is_recent <- function(node) isTRUE(numeric_version(sub("^v", "", version_of(node)), strict = FALSE) >= "20.19")

@@ -63,9 +63,8 @@ tracks_of <- function(fit, rows, k, tracks) {
 
 shorten <- function(texts) sub("^(.{14}).{3,}(.{8})$", "\\1..\\2", texts)
 
-draw_keys <- function(keys, left, top, inches) {
-  lines <- sum(lengths(lapply(keys, `[[`, "labels")) + 2)
-  size <- min(0.8, inches / (lines * graphics::par("csi")))
+draw_keys <- function(keys, left, top) {
+  size <- size_for(sum(lengths(lapply(keys, `[[`, "labels")) + 2), top / graphics::yinch())
   step <- c(graphics::xinch(), graphics::yinch()) * size * graphics::par("csi")
   for (at in seq_along(keys)) {
     key <- keys[[at]]
@@ -103,8 +102,7 @@ heat_map <- function(values, labels, tracks, title, shown, ...) {
   name <- function(texts, at, size) graphics::text(-0.3 * line[1], at, shorten(texts), adj = 1, cex = size, xpd = NA)
   name(c("Cluster", names(tracks)), (bottoms + tops) / 2, 0.8)
   if (!is.null(colnames(values))) name(colnames(values), rev(seq_len(ncol(values))) - 0.5, size_for(ncol(values)))
-  top <- max(bottoms) + line[2]
-  draw_keys(keys, nrow(values) + 0.7 * line[1], top, top / graphics::yinch())
+  draw_keys(keys, nrow(values) + 0.7 * line[1], max(bottoms) + line[2])
 }
 
 plot_consensus <- function(fit, k, tracks = NULL, ...) {

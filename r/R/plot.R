@@ -10,8 +10,8 @@ colours_of <- function(numbers) {
   ifelse(numbers <= 10, first[numbers], later)
 }
 
-# The size of text at which so many lines fit the panel's height.
-size_for <- function(lines, most = 0.8) min(most, graphics::par("pin")[2] / (lines * graphics::par("csi")))
+# The size of text at which so many lines fit a height, by default the panel's.
+size_for <- function(lines, inches = graphics::par("pin")[2]) min(0.8, inches / (lines * graphics::par("csi")))
 
 check_answer <- function(fit, k, figure) {
   if (fit$k < 2) fail(paste0("The fit has no clusters, and so no figure of ", figure, ". Give stablek() a `k`."))

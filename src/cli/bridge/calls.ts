@@ -93,7 +93,7 @@ export const CALLS: Record<string, Call> = {
   },
   report: { options: {}, run: async (given) => ({ html: await reportFor(given, JSON.parse(given.stored)) }) },
   columns: {
-    options: CLUSTER_TO_FILES,
+    options: CLUSTER,
     run: async (given) => tablesOf({ columns: columnsGrid(await restored(given), given.wanted) }),
   },
   consensus: {

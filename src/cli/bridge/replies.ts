@@ -43,13 +43,9 @@ function byK<Values extends Int32Array | Float64Array>(
 ): Values {
   const places = placesOf(result);
   const all = new Type(cuts.length * places.length);
-  const isInOrder = places.every((place, row) => place === row);
-  for (const [at, cut] of cuts.entries()) {
-    if (isInOrder) all.set(cut, at * places.length);
-    else
-      for (let row = 0; row < places.length; row++)
-        all[at * places.length + row] = places[row] < 0 ? missing : cut[places[row]];
-  }
+  for (const [at, cut] of cuts.entries())
+    for (let row = 0; row < places.length; row++)
+      all[at * places.length + row] = places[row] < 0 ? missing : cut[places[row]];
   return all;
 }
 
